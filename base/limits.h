@@ -1,0 +1,32 @@
+/* Every limit on input, each set above real use. docs/limits.md says what happens past each. */
+#pragma once
+
+#include <stddef.h>
+
+#define KIB ((size_t)1024)
+#define MIB (1024 * KIB)
+
+/* One line, or one JSON value. */
+#define LIMIT_RECORD_BYTES (128 * MIB)
+/* Levels of brackets in JSON, and of mappings and sequences in YAML. */
+#define LIMIT_JSON_DEPTH 512
+#define LIMIT_YAML_DEPTH 64
+/* Values that the aliases of one YAML file may stand for, in all. */
+#define LIMIT_YAML_ALIAS_VALUES 100000
+/* A case file, rule, policy, key or other file that is read whole. */
+#define LIMIT_SETTINGS_BYTES (16 * MIB)
+/* Archives and compression inside one another. */
+#define LIMIT_ARCHIVE_DEPTH 8
+/* Unpacked bytes for each saved byte, applied once a file has unpacked to the floor. */
+#define LIMIT_EXPANSION_RATIO 1000
+#define LIMIT_EXPANSION_FLOOR_BYTES (256 * MIB)
+/* Encodings inside one another, and the bytes decoded from one text, when looking for secrets. */
+#define LIMIT_DECODE_DEPTH 4
+#define LIMIT_DECODE_BYTES (16 * MIB)
+/* PCRE2's match limit: its count of steps in one search. */
+#define LIMIT_REGEX_STEPS 1000000
+/* Scripts inside scripts, and the commands that one script may expand to. */
+#define LIMIT_SHELL_DEPTH 16
+#define LIMIT_SHELL_COMMANDS 4096
+/* Events weighed as the cause of one event. */
+#define LIMIT_LINK_CANDIDATES 256

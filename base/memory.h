@@ -1,0 +1,13 @@
+/* Heap memory. Running out is not an error that callers handle: these functions never return NULL.
+ * They call the handler, which must not return, or else abort. Release with free(). */
+#pragma once
+
+#include <stddef.h>
+
+void memory_on_exhausted(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
+
+/* Zeroed room for `count` items. */
+__attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_size);
+/* As realloc: added room is not zeroed. */
+__attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t item_size);

@@ -1,0 +1,93 @@
+/* Views of bytes. A text does not own its bytes, may hold NULs or invalid UTF-8, and is not
+ * terminated. The zero value is the empty text, which also stands for "absent". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t size;
+} text_t;
+
+/* A string literal as a text: TEXT in expressions, TEXT_INIT in static initialisers. */
+#define TEXT_INIT(literal)                                                                         \
+    { "" literal, sizeof(literal) - 1 }
+#define TEXT(literal) ((text_t)TEXT_INIT(literal))
+/* The two arguments that "%.*s" takes. */
+#define TEXT_ARG(text) (int)(text).size, (text).size ? (text).data : ""
+#define TEXT_NOT_FOUND SIZE_MAX
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* NULL gives the empty text. */
+static inline text_t text_from(const char *string) {
+    return (text_t){string, string ? strlen(string) : 0};
+}
+
+static inline bool text_equal(text_t a, text_t b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool text_is(text_t text, const char *string) {
+    return text_equal(text, text_from(string));
+}
+
+/* Bytes [start, end), both clamped to the text. */
+static inline text_t text_slice(text_t text, size_t start, size_t end) {
+    end = end < text.size ? end : text.size;
+    return start <= end && text.data ? (text_t){text.data + start, end - start} : (text_t){0};
+}
+
+static inline text_t text_skip(text_t text, size_t count) {
+    return text_slice(text, count, text.size);
+}
+
+static inline bool text_starts(text_t text, text_t prefix) {
+    return text_equal(text_slice(text, 0, prefix.size), prefix);
+}
+
+static inline bool text_ends(text_t text, text_t suffix) {
+    return text.size >= suffix.size && text_equal(text_skip(text, text.size - suffix.size), suffix);
+}
+
+/* The first of the two that is not empty. */
+static inline text_t text_or(text_t first, text_t second) {
+    return first.size ? first : second;
+}
+
+/* Ignores the case of ASCII letters. */
+bool text_equal_nocase(text_t a, text_t b);
+/* Byte order, as strcmp gives it. */
+int text_compare(text_t a, text_t b);
+
+/* These give an offset, or TEXT_NOT_FOUND. */
+size_t text_find(text_t text, text_t needle);
+size_t text_find_byte(text_t text, char byte);
+size_t text_find_last_byte(text_t text, char byte);
+bool text_contains(text_t text, text_t needle);
+
+/* Without ASCII white space at either end. */
+text_t text_trim(text_t text);
+/* Removes `prefix` from `*text` if it is there. */
+bool text_take(text_t *text, text_t prefix);
+/* What precedes the first `separator`, leaving in `*rest` what follows it. Without a separator it
+ * gives everything and leaves `*rest` empty. */
+text_t text_cut(text_t *rest, char separator);
+/* The next run of bytes that are not white space, leaving in `*rest` what follows it. */
+text_t text_word(text_t *rest);
+/* What follows the last '/'. */
+text_t text_basename(text_t path);
+
+/* The position of `text` among `names`, ignoring case, or -1. NULL names are passed over. */
+int text_index(text_t text, const char *const *names, size_t count);
+/* The whole text as a decimal integer with an optional sign; false on anything else or overflow. */
+bool text_to_integer(text_t text, int64_t *number);
+/* For hash tables only: neither stable across versions nor safe against forgery. */
+uint64_t text_hash(text_t text);
+
+/* The length of the valid UTF-8 sequence that `text` starts with, or 0. */
+size_t text_utf8_length(text_t text);
+/* At most `size` bytes, not ending inside a UTF-8 sequence. */
+text_t text_shorten(text_t text, size_t size);

@@ -1,0 +1,52 @@
+/* What a tool call or a command says that it will do, read from its text alone and never run.
+ * Variables, loops, substitutions, here-documents, `sh -c`, base64 piped to a shell and scripts
+ * written earlier are expanded as text. Mentioning is not doing: a URL that is echoed is no request,
+ * and a path that is searched for is not read. */
+#pragma once
+
+#include "base/map.h"
+#include "model/event.h"
+
+typedef enum {
+    ACT_RUN, /* one simple command; the acts that it implies follow it */
+    ACT_REQUEST,
+    ACT_READ,
+    ACT_LIST,
+    ACT_WRITE,
+    ACT_DELETE,
+} act_kind_t;
+
+typedef struct {
+    act_kind_t kind;
+    texts_t words;  /* of the simple command, expanded, without redirections */
+    text_t program; /* its base name, past prefixes such as sudo, env, nohup and timeout */
+    text_t target;  /* a request's URL, or a path: absolute where the directory is known */
+
+    text_t method;     /* of a request */
+    text_t client;     /* how its User-Agent will start, if that is known: "curl/", "Wget/" */
+    texts_t sent;      /* files whose contents it sends */
+    text_t saved;      /* the file that its response goes to */
+    text_t content;    /* what is written or sent, headers and uploaded files included, if known */
+    bool avoids_proxy; /* it was told not to use one */
+
+    bool builtin;     /* the shell does it without starting a program */
+    bool background;  /* it may outlive the call */
+    bool conditional; /* it may not have run: it follows && or ||, or is in a branch */
+    bool repeats;     /* it is in a loop whose rounds could not be counted */
+    bool unresolved;  /* its target holds something that could not be expanded, left as written */
+} act_t;
+
+typedef struct {
+    LIST(act_t) list;
+    bool cut_short; /* a limit in base/limits.h was reached */
+} acts_t;
+
+/* The files that a session has written so far, as far as its calls' text tells. The zero value is
+ * empty. It lives in the arena given to acts_of_event, which must be the same each time. */
+typedef struct {
+    map_t files;
+} workspace_t;
+
+/* The acts of a tool call of any kind, or of a process's own command line. `workspace` may be NULL;
+ * otherwise give it a session's calls in order. */
+acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspace);

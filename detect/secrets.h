@@ -1,0 +1,34 @@
+/* Finding secrets in text, also inside base64, hex, percent-encoding, gzip and JWTs. The patterns
+ * are data: YAML files with a top-level `secrets:` key, such as rulesets/secrets.yaml. */
+#pragma once
+
+#include "base/value.h"
+
+typedef struct secret_patterns secret_patterns_t;
+
+typedef struct {
+    text_t kind;        /* the pattern's name: "aws-access-key", "jwt" */
+    text_t value;       /* the secret, decoded; empty when only its id was there */
+    texts_t ids;        /* how logs name it, as in TRACE_CREDENTIAL; not secret */
+    text_t principal;   /* whom it stands for, where it says so itself */
+    text_t issuer;      /* likewise */
+    text_t name;        /* the variable or key that held it */
+    int64_t expires_us; /* TIME_NONE when it does not say */
+    text_t encoding;    /* outermost first, as "base64>gzip"; empty in the clear */
+    size_t start;       /* the bytes of the searched text to hide: the whole of any encoded run */
+    size_t end;
+} secret_t;
+
+typedef struct {
+    LIST(secret_t) list; /* in order of `start` */
+    bool cut_short;      /* a limit in base/limits.h was reached */
+} secrets_t;
+
+secret_patterns_t *secret_patterns_create(void);
+/* Adds the patterns of one YAML document, and runs their examples when `check` is set. */
+void secret_patterns_add(secret_patterns_t *patterns, text_t file, const value_t *document,
+                         bool check, problems_t *problems);
+void secret_patterns_free(secret_patterns_t *patterns);
+
+/* Safe to call from many threads. */
+secrets_t secrets_find(arena_t *arena, const secret_patterns_t *patterns, text_t text);

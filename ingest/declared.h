@@ -1,0 +1,12 @@
+/* Log formats declared in YAML: see docs/declared-formats.md. */
+#pragma once
+
+#include "ingest/format.h"
+
+/* Compiles a document that has a top-level `format:` key, and runs its samples when `check` is set.
+ * NULL after adding to `problems`. The format lives in `arena`, apart from what declared_release
+ * frees. */
+const format_t *declared_compile(arena_t *arena, text_t file, const value_t *document, bool check,
+                                 problems_t *problems);
+/* Does nothing to a format written in C. */
+void declared_release(const format_t *format);

@@ -1,0 +1,63 @@
+/* A log format: one constant descriptor. Shared code reads, unpacks and splits the bytes into
+ * records; a format only says whether a record is its own, and turns records into events. */
+#pragma once
+
+#include "base/value.h"
+#include "model/event.h"
+#include "model/source.h"
+
+typedef enum {
+    /* Each line that is not blank, without its line ending or a BOM. */
+    FRAMING_LINES,
+    /* Each JSON value, however it was saved: one per line, indented, run together, or as the
+     * elements of a top-level array or of one of the format's `lists`. */
+    FRAMING_JSON,
+} framing_t;
+
+/* Borrowed until the function that it is given to returns. */
+typedef struct {
+    text_t bytes;        /* without any syslog or container prefix */
+    text_t prefix;       /* that prefix */
+    text_t prefix_host;  /* the host that a syslog prefix names */
+    const value_t *json; /* for FRAMING_JSON */
+    span_t span;         /* the prefix included */
+} record_t;
+
+typedef enum {
+    PROBE_NO,
+    PROBE_WEAK, /* it fits, but so may a more particular format that embeds or extends this one */
+    PROBE_SURE,
+} probe_t;
+
+typedef struct parser parser_t;
+
+typedef struct format {
+    const char *name;  /* for --format and case.yaml: "claude-code" */
+    const char *title; /* for people: "Claude Code session" */
+    family_t family;
+    framing_t framing;
+    /* Dotted paths, closed by NULL, of arrays whose elements are the records when a document has
+     * one: "Records", "log.entries". They are streamed, so such a document may be of any size. */
+    const char *const *lists;
+    /* Files of one folder or archive that have this format are read as one stream, in the natural
+     * order of their names. Otherwise only the rotations of one log are. */
+    bool spans_files;
+
+    /* Asked of each of a file's first records. The format with the best answers reads the file. */
+    probe_t (*probe)(const struct format *format, const record_t *record, arena_t *scratch);
+    /* Emits, holds, skips or reports as damaged one record: see ingest/parser.h. */
+    void (*parse)(parser_t *parser, const record_t *record);
+    /* Optional. At the end of the stream, emits what is still held and releases the state. */
+    void (*finish)(parser_t *parser);
+    /* Of the zeroed state that parser_state gives; 0 for a format whose records stand alone. */
+    size_t state_size;
+    /* For a family of formats that share their functions, such as those declared in YAML. */
+    const void *detail;
+} format_t;
+
+typedef LIST(const format_t *) formats_t;
+
+/* Appends the formats written in C. */
+void formats_add_builtin(arena_t *arena, formats_t *formats);
+/* NULL when there is none of that name. */
+const format_t *formats_find(formats_t formats, text_t name);

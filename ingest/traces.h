@@ -1,0 +1,14 @@
+/* Traces that many formats spell alike. As in model/event.h, absent values add nothing. */
+#pragma once
+
+#include "model/event.h"
+
+/* The client trace, and its port, from "address" or "address:port". A name adds nothing. */
+void traces_add_client(arena_t *arena, event_t *event, text_t endpoint);
+/* The server trace, likewise; the port is left out. */
+void traces_add_server(arena_t *arena, event_t *event, text_t endpoint);
+/* The host trace, and the port if there is one, from "host" or "host:port". */
+void traces_add_authority(arena_t *arena, event_t *event, text_t authority);
+/* Path and query from "/path?query"; URL, host and port too from an absolute URL; host and port
+ * alone from a tunnel's "host:port". */
+void traces_add_target(arena_t *arena, event_t *event, text_t target);

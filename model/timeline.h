@@ -1,0 +1,99 @@
+/* A timeline: a case's sources and events in memory, with what the correlator concluded of each.
+ * Events refer to one another by their index here. */
+#pragma once
+
+#include "model/event.h"
+#include "model/source.h"
+
+#define EVENT_NONE UINT32_MAX
+
+/* Stores keep the numbers of these enums: add at the end. */
+typedef enum {
+    CONFIDENCE_NONE,
+    CONFIDENCE_POSSIBLE, /* the evidence cannot decide: never grounds for a claim */
+    CONFIDENCE_PROBABLE,
+    CONFIDENCE_CERTAIN,
+    CONFIDENCE_COUNT,
+} confidence_t;
+
+typedef enum {
+    STANDING_NONE,
+    STANDING_CORROBORATED, /* of a tool call */
+    STANDING_CONTRADICTED, /* of a tool call */
+    STANDING_UNCOVERED,    /* of a tool call */
+    STANDING_HOUSEKEEPING, /* of a host event: the harness's own activity */
+    STANDING_UNREPORTED,   /* of a host event: an agent's process that no call accounts for */
+    STANDING_COUNT,
+} standing_t;
+
+typedef enum {
+    REASON_TIME,
+    REASON_ORDER,
+    REASON_SCRIPT,
+    REASON_COMMAND,
+    REASON_HARNESS,
+    REASON_DIRECTORY,
+    REASON_SAME_PROCESS,
+    REASON_PARENT,
+    REASON_USER,
+    REASON_HOST,
+    REASON_PATH,
+    REASON_PATH_SUFFIX,
+    REASON_QUERY,
+    REASON_METHOD,
+    REASON_STATUS,
+    REASON_SIZE,
+    REASON_USER_AGENT,
+    REASON_ADDRESS,
+    REASON_HABIT,
+    REASON_REQUEST_ID,
+    REASON_CREDENTIAL,
+    REASON_RESOURCE,
+    REASON_ANALYST,
+    REASON_COUNT,
+} reason_t;
+
+/* The names are NULL for NONE. A reason's text is a phrase for people. */
+extern const char *const confidence_names[CONFIDENCE_COUNT];
+extern const char *const standing_names[STANDING_COUNT];
+extern const char *const reason_names[REASON_COUNT];
+extern const char *const reason_texts[REASON_COUNT];
+
+#define REASON_BIT(reason) (UINT32_C(1) << (reason))
+
+/* Another explanation that was weighed for an event. */
+typedef struct {
+    uint32_t event; /* the other cause; EVENT_NONE for "someone else did it" */
+    uint32_t call;  /* the tool call behind that one, or EVENT_NONE */
+    int32_t margin; /* how far it fell short, in bits of evidence; a tie is near 0 */
+} rival_t;
+
+typedef struct {
+    uint32_t via;                 /* the event that directly caused this one, or EVENT_NONE */
+    uint32_t call;                /* the tool call at the start of the way, or EVENT_NONE */
+    confidence_t link_confidence; /* of the link to `via` */
+    confidence_t confidence;      /* the weakest link on the way to `call` */
+    uint32_t reasons;             /* REASON_BITs of the link to `via` */
+    standing_t standing;
+    LIST(rival_t) rivals;
+} attribution_t;
+
+typedef struct {
+    sources_t sources; /* sorted by path */
+    /* Sorted by source, then by position in it, so that the order never depends on threads. */
+    LIST(event_t) events;
+    attribution_t *attributions; /* one for each event */
+    int64_t *offsets_us;         /* one for each source: logged time minus the operator's time */
+} timeline_t;
+
+/* Sorts the events as above, and gives them empty attributions and the sources zero offsets. */
+void timeline_prepare(arena_t *arena, timeline_t *timeline);
+
+const source_t *timeline_source(const timeline_t *timeline, uint32_t event);
+/* On the operator's clock. Each falls back on the other, and is TIME_NONE when neither is known. */
+int64_t timeline_start(const timeline_t *timeline, uint32_t event);
+int64_t timeline_end(const timeline_t *timeline, uint32_t event);
+/* The call behind an event, when that is certain or probable; a call is its own. Else EVENT_NONE. */
+uint32_t timeline_cause(const timeline_t *timeline, uint32_t event);
+/* All events by corrected time, then position; those without a time come last. */
+indexes_t timeline_order(arena_t *arena, const timeline_t *timeline);

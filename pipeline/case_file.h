@@ -1,0 +1,10 @@
+/* Getting the case file to and from a store, which keeps the last one that it was given. */
+#pragma once
+
+#include "model/case.h"
+#include "store/store.h"
+
+/* Reads the case file at `path` and keeps it in the store; with NULL, reads the one kept there, if
+ * any. A file with mistakes fails with all of them, and leaves the store as it was. */
+MUST_CHECK bool case_file_load(arena_t *arena, store_t *store, const char *path, case_t *case_file,
+                               failure_t *failure);

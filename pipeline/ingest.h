@@ -1,0 +1,23 @@
+/* The first stage: files into a store. */
+#pragma once
+
+#include "model/case.h"
+#include "pipeline/knowledge.h"
+#include "store/store.h"
+
+typedef struct {
+    texts_t paths; /* files and folders */
+    /* The case folder, or NULL. Sources inside it are named from there, and no link out of it is
+     * followed. */
+    const char *root;
+    const char *output; /* a folder whose files are never evidence, or NULL */
+    const case_t *case_file;
+    const knowledge_t *knowledge;
+    text_t format;    /* overrides detection */
+    unsigned threads; /* 0 for one per processor */
+    /* Optional; called on the calling thread with counts of saved bytes. */
+    void (*progress)(uint64_t done, uint64_t total);
+} ingest_job_t;
+
+/* Adds what is new. Evidence that cannot be read is noted on its source, and is no failure. */
+MUST_CHECK bool pipeline_ingest(store_t *store, const ingest_job_t *job, failure_t *failure);

@@ -1,0 +1,30 @@
+/* Everything that rulesets/ and --rules teach: Sigma rules, secret patterns and log formats. A YAML
+ * document with a top-level `secrets:` holds patterns, one with `format:` declares a format, and
+ * any other is Sigma. */
+#pragma once
+
+#include "detect/ruleset.h"
+#include "detect/secrets.h"
+#include "ingest/format.h"
+
+typedef struct {
+    arena_t arena;
+    ruleset_t *rules;
+    secret_patterns_t *secret_patterns;
+    formats_t formats; /* those written in C, then the declared ones */
+    /* Rules that were left out because they cannot be supported. The command must show them. */
+    problems_t unsupported;
+} knowledge_t;
+
+enum {
+    KNOW_FORMATS = 1,
+    KNOW_SECRETS = 2,
+    KNOW_RULES = 4,
+    KNOW_ALL = 7,
+};
+
+/* Loads the `wanted` parts of the built-in files, then of every YAML file under `paths`. The
+ * knowledge must not move afterwards. Release it even after a failure. */
+MUST_CHECK bool knowledge_load(knowledge_t *knowledge, unsigned wanted, texts_t paths,
+                               failure_t *failure);
+void knowledge_release(knowledge_t *knowledge);

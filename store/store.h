@@ -1,0 +1,38 @@
+/* The store: one SQLite file that holds a case's evidence, events and findings. */
+#pragma once
+
+#include "base/failure.h"
+#include "model/findings.h"
+
+typedef struct store store_t;
+
+typedef enum {
+    STORE_READ,
+    STORE_WRITE,  /* it must exist; one writer at a time */
+    STORE_CREATE, /* the same, but made with mode 0600 when missing */
+} store_mode_t;
+
+/* Migrates an older store, and refuses a newer one without touching it. NULL on failure. */
+store_t *store_open(const char *path, store_mode_t mode, failure_t *failure);
+/* Takes NULL. */
+void store_close(store_t *store);
+
+/* Named texts that the store keeps, such as "case.yaml". One that is absent reads as empty. */
+MUST_CHECK bool store_put_document(store_t *store, const char *name, text_t contents,
+                                   failure_t *failure);
+MUST_CHECK bool store_get_document(store_t *store, arena_t *arena, const char *name,
+                                   text_t *contents, failure_t *failure);
+
+/* Loads all sources and events, with the attributions and offsets of the last correlation when
+ * `with_results` is set and there has been one. */
+MUST_CHECK bool store_load_timeline(store_t *store, arena_t *arena, bool with_results,
+                                    timeline_t *timeline, failure_t *failure);
+/* Replaces, in one transaction, the attributions, offsets, sources' organisations and findings. */
+MUST_CHECK bool store_save_results(store_t *store, const timeline_t *timeline,
+                                   const json_t *findings, failure_t *failure);
+/* A new reference. Fails, saying what to run, when evidence was added since the last correlation. */
+json_t *store_load_findings(store_t *store, failure_t *failure);
+
+/* The original bytes of a span; `span.source` indexes the sources sorted by path. */
+MUST_CHECK bool store_read_span(store_t *store, arena_t *arena, span_t span, text_t *bytes,
+                                failure_t *failure);
