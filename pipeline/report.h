@@ -6,13 +6,18 @@
 #include "store/store.h"
 
 typedef struct {
-    const char *output; /* the folder to write into */
+    const char *output; /* the folder to write into; NULL to write nothing */
     const case_t *case_file;
     const knowledge_t *knowledge;
     /* Both NULL to load them from the store. */
     const timeline_t *timeline;
     const json_t *findings;
+
+    text_t audience;     /* empty for everything, "public", or an organisation's key */
+    const char *earlier; /* the path of a disclosure.json to compare with, or NULL */
+    texts_t exports;     /* names of writers in report/writer.h, or "all" */
 } report_job_t;
 
-/* Writes the reports. Returns the disclosure, a new reference, or NULL on failure. */
+/* Writes the reports, and SHA256SUMS over them. Returns the disclosure, a new reference, or NULL on
+ * failure. The same store and job give the same disclosure. */
 json_t *pipeline_report(store_t *store, const report_job_t *job, failure_t *failure);

@@ -1,0 +1,16 @@
+/* Writing hostile text into HTML and Markdown so that it stays text. Invalid UTF-8, control
+ * characters and the marks that hide or reorder text are shown as escapes such as \x1b and \u202e.
+ */
+#pragma once
+
+#include "base/buffer.h"
+
+/* For an element's content or a quoted attribute. Line breaks and tabs are kept. */
+void escape_html(buffer_t *out, text_t text);
+
+/* For running text, a heading or a table's cell. Line breaks become spaces, and no link is made. */
+void escape_markdown(buffer_t *out, text_t text);
+/* The same, as a code span where one can hold it safely. */
+void escape_markdown_code(buffer_t *out, text_t text);
+/* A fenced block, with its closing line break. It must start a line, outside any list or table. */
+void escape_markdown_block(buffer_t *out, text_t text);

@@ -1,0 +1,288 @@
+/* Redaction. Known values are indexed once, in the clear, and the text is decoded to meet them:
+ * each run that could be base64 or hex is read at every alignment, and searched in turn. */
+#include "report/redact.h"
+
+#include "base/digest.h"
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "report/tree.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#define WINDOW_BYTES 12
+#define SHORTEST_SECRET_BYTES 6
+#define FILTER_BITS 20
+
+typedef struct {
+    size_t start;
+    size_t end;
+} range_t;
+
+typedef LIST(range_t) ranges_t;
+
+struct redactor {
+    arena_t arena;
+    arena_t scratch; /* for one text at a time */
+    const secret_patterns_t *patterns;
+    map_t windows;  /* every WINDOW_BYTES of each known value, or the whole of a shorter one */
+    map_t searched; /* text to the ranges_t that the patterns found in it */
+    bool has_length[WINDOW_BYTES + 1];
+    uint8_t filter[(1 << FILTER_BITS) / 8]; /* by the first bytes of each window */
+};
+
+redactor_t *redactor_create(const secret_patterns_t *patterns) {
+    redactor_t *redactor = memory_alloc(1, sizeof *redactor);
+    redactor->patterns = patterns;
+    return redactor;
+}
+
+void redactor_free(redactor_t *redactor) {
+    if (redactor) {
+        arena_release(&redactor->arena);
+        arena_release(&redactor->scratch);
+        free(redactor);
+    }
+}
+
+static size_t filter_slot(const char *bytes) {
+    uint64_t start = 0;
+    memcpy(&start, bytes, SHORTEST_SECRET_BYTES);
+    return (size_t)(start * UINT64_C(0x9e3779b97f4a7c15) >> (64 - FILTER_BITS));
+}
+
+void redactor_add(redactor_t *redactor, text_t secret) {
+    if (secret.size < SHORTEST_SECRET_BYTES) {
+        return;
+    }
+    size_t length = secret.size < WINDOW_BYTES ? secret.size : WINDOW_BYTES;
+    redactor->has_length[length] = true;
+    for (size_t at = 0; at + length <= secret.size; at++) {
+        size_t slot = filter_slot(secret.data + at);
+        redactor->filter[slot / 8] |= (uint8_t)(1U << slot % 8);
+        map_put(&redactor->arena, &redactor->windows, text_slice(secret, at, at + length),
+                redactor);
+    }
+}
+
+/* Where the patterns find secrets in `text`. Reports repeat themselves, so answers are kept. */
+static ranges_t search_patterns(redactor_t *redactor, text_t text) {
+    if (!redactor->patterns || text.size < SHORTEST_SECRET_BYTES) {
+        return (ranges_t){0};
+    }
+    ranges_t *ranges = map_get(&redactor->searched, text);
+    if (ranges) {
+        return *ranges;
+    }
+    ranges = map_obtain(&redactor->arena, &redactor->searched, text, sizeof *ranges);
+    secrets_t found = secrets_find(&redactor->scratch, redactor->patterns, text);
+    LIST_EACH (secret_t, secret, found.list) {
+        if (secret->value.size) {
+            redactor_add(redactor, secret->value);
+            LIST_PUSH(&redactor->arena, ranges, (range_t){secret->start, secret->end});
+        }
+    }
+    if (found.cut_short) {
+        LIST_PUSH(&redactor->arena, ranges, (range_t){0, text.size});
+    }
+    return *ranges;
+}
+
+void redactor_learn(redactor_t *redactor, text_t text) {
+    search_patterns(redactor, text);
+    arena_reset(&redactor->scratch);
+}
+
+/* The mark_ functions set `hidden[i]` for each byte to hide, and say whether there was one. */
+static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int depth);
+
+static bool mark_plain(const redactor_t *redactor, text_t text, bool *hidden) {
+    bool found = false;
+    for (size_t at = 0; at + SHORTEST_SECRET_BYTES <= text.size; at++) {
+        size_t slot = filter_slot(text.data + at);
+        if (!(redactor->filter[slot / 8] >> slot % 8 & 1)) {
+            continue;
+        }
+        for (size_t length = 0; length <= WINDOW_BYTES && at + length <= text.size; length++) {
+            if (redactor->has_length[length] &&
+                map_get(&redactor->windows, text_slice(text, at, at + length))) {
+                memset(hidden + at, true, length);
+                found = true;
+            }
+        }
+    }
+    return found;
+}
+
+typedef struct {
+    const char *symbols; /* its alphabet, besides digits and letters up to `last_letter` */
+    char last_letter;
+    size_t group;    /* the characters that encode a whole number of bytes */
+    size_t shortest; /* run that could hold a secret */
+    bool (*decode)(arena_t *arena, text_t encoded, text_t *bytes);
+} encoding_t;
+
+static const encoding_t encodings[] = {
+    {"", 'f', 2, SHORTEST_SECRET_BYTES * 2, hex_decode},
+    {"+/-_", 'z', 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
+};
+
+static bool in_alphabet(const encoding_t *encoding, char byte) {
+    int lower = byte | 0x20;
+    return (byte >= '0' && byte <= '9') || (lower >= 'a' && lower <= encoding->last_letter) ||
+           (byte > '*' && strchr(encoding->symbols, byte));
+}
+
+/* A piece of a compressed stream cannot be searched, so one is taken to hold a secret. */
+static bool is_compressed(text_t bytes) {
+    return text_starts(bytes, TEXT("\x1f\x8b\x08")) || text_starts(bytes, TEXT("\x28\xb5\x2f\xfd"));
+}
+
+static bool run_holds_secret(redactor_t *redactor, const encoding_t *encoding, text_t run,
+                             int depth) {
+    for (size_t skip = 0; skip < encoding->group; skip++) {
+        text_t aligned = text_skip(run, skip);
+        aligned.size -= aligned.size % encoding->group == 1; /* a lone character holds no byte */
+        text_t bytes;
+        if (aligned.size >= encoding->shortest &&
+            encoding->decode(&redactor->scratch, aligned, &bytes) &&
+            (is_compressed(bytes) ||
+             mark_known(redactor, bytes, arena_alloc(&redactor->scratch, bytes.size, 1), depth))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t text, bool *hidden,
+                      int depth) {
+    bool found = false;
+    for (size_t start = 0; start < text.size; start++) {
+        size_t end = start;
+        while (end < text.size && in_alphabet(encoding, text.data[end])) {
+            end++;
+        }
+        if (end - start >= encoding->shortest &&
+            run_holds_secret(redactor, encoding, text_slice(text, start, end), depth)) {
+            memset(hidden + start, true, end - start);
+            found = true;
+        }
+        start = end;
+    }
+    return found;
+}
+
+/* Reads one byte, or one escape for a byte, and gives its length. */
+static size_t read_escape(arena_t *scratch, text_t text, char *byte) {
+    static const text_t hex_openers[] = {TEXT_INIT("%"), TEXT_INIT("\\x"), TEXT_INIT("\\u00")};
+    *byte = text.data[0];
+    if (*byte != '%' && *byte != '\\') {
+        return 1;
+    }
+    for (size_t i = 0; i < COUNT_OF(hex_openers); i++) {
+        size_t length = hex_openers[i].size + 2;
+        text_t decoded;
+        if (text.size >= length && text_starts(text, hex_openers[i]) &&
+            hex_decode(scratch, text_slice(text, length - 2, length), &decoded)) {
+            *byte = decoded.data[0];
+            return length;
+        }
+    }
+    if (*byte == '\\' && text.size > 1 && (text.data[1] == 'n' || ispunct((uint8_t)text.data[1]))) {
+        *byte = (char)(text.data[1] == 'n' ? '\n' : text.data[1]);
+        return 2;
+    }
+    return 1;
+}
+
+/* Undoes escapes, and drops line breaks so that wrapped base64 is one run again. */
+static bool mark_escaped(redactor_t *redactor, text_t text, bool *hidden, int depth) {
+    if (!text_contains(text, TEXT("%")) && !text_contains(text, TEXT("\\")) &&
+        !text_contains(text, TEXT("\n"))) {
+        return false;
+    }
+    char *bytes = arena_reserve(&redactor->scratch, text.size);
+    range_t *origins = arena_reserve(&redactor->scratch, text.size * sizeof *origins);
+    size_t count = 0;
+    for (size_t at = 0; at < text.size;) {
+        size_t length = read_escape(&redactor->scratch, text_skip(text, at), &bytes[count]);
+        origins[count] = (range_t){at, at + length};
+        count += bytes[count] != '\n' && bytes[count] != '\r';
+        at += length;
+    }
+    bool *inner = arena_alloc(&redactor->scratch, count, 1);
+    if (count == text.size || !mark_known(redactor, (text_t){bytes, count}, inner, depth)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t end = i + 1 < count && inner[i + 1] ? origins[i + 1].start : origins[i].end;
+        if (inner[i]) {
+            memset(hidden + origins[i].start, true, end - origins[i].start);
+        }
+    }
+    return true;
+}
+
+static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int depth) {
+    bool found = mark_plain(redactor, text, hidden);
+    if (depth < LIMIT_DECODE_DEPTH) {
+        for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+            found |= mark_runs(redactor, &encodings[i], text, hidden, depth + 1);
+        }
+        found |= mark_escaped(redactor, text, hidden, depth + 1);
+    }
+    return found;
+}
+
+/* The bytes to hide, valid until the next text; NULL when there are none. */
+static const bool *mark(redactor_t *redactor, text_t text) {
+    arena_reset(&redactor->scratch);
+    ranges_t ranges = search_patterns(redactor, text);
+    bool *hidden = arena_alloc(&redactor->scratch, text.size, 1);
+    LIST_EACH (range_t, range, ranges) {
+        memset(hidden + range->start, true, range->end - range->start);
+    }
+    return mark_known(redactor, text, hidden, 0) || ranges.count ? hidden : NULL;
+}
+
+bool redactor_finds(redactor_t *redactor, text_t text) {
+    return mark(redactor, text) != NULL;
+}
+
+text_t redact_start(redactor_t *redactor, arena_t *arena, text_t text, size_t size) {
+    text_t shown = text_shorten(text, size);
+    const bool *hidden = mark(redactor, text_slice(text, 0, shown.size + REDACT_LOOKAHEAD_BYTES));
+    if (!hidden) {
+        return shown;
+    }
+    buffer_t out = {0};
+    for (size_t i = 0; i < shown.size; i++) {
+        if (!hidden[i]) {
+            buffer_add_byte(&out, shown.data[i]);
+        } else if (i == 0 || !hidden[i - 1]) {
+            buffer_add_string(&out, REDACTED);
+        }
+    }
+    return buffer_finish(&out, arena);
+}
+
+text_t redact(redactor_t *redactor, arena_t *arena, text_t text) {
+    return redact_start(redactor, arena, text, text.size);
+}
+
+static text_t learn_string(void *redactor, arena_t *arena, const char *key, text_t text) {
+    (void)arena, (void)key;
+    redactor_learn(redactor, text);
+    return text;
+}
+
+static text_t redact_string(void *redactor, arena_t *arena, const char *key, text_t text) {
+    (void)key;
+    return redact(redactor, arena, text);
+}
+
+void redact_json(redactor_t *redactor, json_t *json) {
+    tree_rewrite(json, learn_string, redactor);
+    tree_rewrite(json, redact_string, redactor);
+}

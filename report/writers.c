@@ -1,0 +1,28 @@
+/* The table of output formats. */
+#include "report/writer.h"
+
+static void write_json(buffer_t *out, const disclosure_t *disclosure) {
+    json_write(out, disclosure->value, 1);
+    buffer_add_byte(out, '\n');
+}
+
+static const writer_t writer_json = {
+    .name = "json",
+    .file = "disclosure.json",
+    .summary = "the disclosure, for programs",
+    .write = write_json,
+};
+
+const writer_t *const writer_table[] = {
+    &writer_json,
+    NULL,
+};
+
+const writer_t *writer_named(text_t name) {
+    for (const writer_t *const *writer = writer_table; *writer; writer++) {
+        if (text_equal_nocase(name, text_from((*writer)->name))) {
+            return *writer;
+        }
+    }
+    return NULL;
+}
