@@ -28,5 +28,7 @@
 /* Scripts inside scripts, and the commands that one script may expand to. */
 #define LIMIT_SHELL_DEPTH 16
 #define LIMIT_SHELL_COMMANDS 4096
+/* Requests in one audit log that wait for their later stages. */
+#define LIMIT_OPEN_REQUESTS 65536
 /* Events weighed as the cause of one event. */
 #define LIMIT_LINK_CANDIDATES 256

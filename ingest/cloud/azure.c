@@ -1,0 +1,129 @@
+/* Azure's Activity Log, as a diagnostic export, the REST API or the Python SDK gives it. A change
+ * leaves one record as it starts and one as it ends; only the second has an outcome.
+ *
+ *   {"time":"2026-07-13T09:10:00.1234567Z","resourceId":"/SUBSCRIPTIONS/…","operationName":…}
+ *
+ * https://learn.microsoft.com/azure/azure-monitor/essentials/activity-log-schema */
+#include "ingest/cloud/api_call.h"
+#include "ingest/cloud/wrappers.h"
+
+static const effect_rule_t effects[] = {
+    {TEXT_INIT("*/diagnosticSettings/delete"), EFFECT_STOP_LOGGING},
+    {TEXT_INIT("*/roleAssignments/delete"), EFFECT_REVOKE},
+    {TEXT_INIT("*/regenerateKey/action"), EFFECT_REVOKE},
+    {TEXT_INIT("*Sas/action"), EFFECT_MINT},
+    {TEXT_INIT("*/listKeys/action"), EFFECT_READ_SECRET},
+    {TEXT_INIT("*/listSecrets/action"), EFFECT_READ_SECRET},
+    {TEXT_INIT("*/listCredentials/action"), EFFECT_READ_SECRET},
+    {TEXT_INIT("*/listClusterAdminCredential/action"), EFFECT_READ_SECRET},
+    {TEXT_INIT("*/listClusterUserCredential/action"), EFFECT_READ_SECRET},
+    {TEXT_INIT("*/runCommand/action"), EFFECT_EXECUTE},
+    {TEXT_INIT("*/delete"), EFFECT_DELETE},
+    {TEXT_INIT("*/write"), EFFECT_MODIFY},
+    {TEXT_INIT("*/read"), EFFECT_READ},
+};
+
+/* The claims that name a caller, the most readable first. */
+static const char *const caller_claims[] = {
+    "http://schemas.xmlsoap.org/ws/2005/05/identity/claims/upn",
+    "http://schemas.xmlsoap.org/ws/2005/05/identity/claims/name",
+    "http://schemas.microsoft.com/identity/claims/objectidentifier",
+    "appid",
+};
+
+static const char *const successes[] = {"Success", "Succeeded"};
+static const char *const failures[] = {"Failure", "Failed"};
+static const char *const refusals[] = {"Forbidden", "Unauthorized"};
+
+static text_t caller_of(const value_t *json, const value_t *claims) {
+    text_t caller = value_text(json, "caller");
+    for (size_t i = 0; i < COUNT_OF(caller_claims) && !caller.size; i++) {
+        caller = value_text(value_member(claims, text_from(caller_claims[i])), "");
+    }
+    return caller;
+}
+
+static void describe_outcome(const value_t *json, api_call_t *call) {
+    text_t status = FIRST_TEXT(json, "status.value", "resultType");
+    if (text_index(status, successes, COUNT_OF(successes)) >= 0) {
+        call->outcome = OUTCOME_SUCCEEDED;
+    } else if (text_index(status, failures, COUNT_OF(failures)) >= 0) {
+        call->error = FIRST_TEXT(json, "subStatus.value", "sub_status.value", "resultSignature");
+        text_take(&call->error, TEXT("Failed."));
+        bool refused = text_index(call->error, refusals, COUNT_OF(refusals)) >= 0;
+        call->outcome = refused ? OUTCOME_REFUSED : OUTCOME_FAILED;
+    }
+}
+
+static text_t subscription_of(text_t resource) {
+    return text_take(&resource, TEXT("/subscriptions/")) ? text_cut(&resource, '/') : (text_t){0};
+}
+
+static text_t action_of(const value_t *json) {
+    return FIRST_TEXT(json, "operationName", "operationName.value", "operation_name.value");
+}
+
+static void read_record(parser_t *parser, const record_t *record, const value_t *wrapper) {
+    (void)wrapper;
+    arena_t *arena = parser_scratch(parser);
+    const value_t *json = record->json;
+    const value_t *claims =
+        value_at(json, value_has(json, "claims") ? "claims" : "identity.claims");
+    /* Exports write one resource in different letter cases. */
+    text_t resource =
+        arena_lower(arena, FIRST_TEXT(json, "resourceId", "resource_id", "resourceUri"));
+    api_call_t call = {
+        .id = FIRST_TEXT(json, "eventDataId", "event_data_id"),
+        .start = FIRST_TEXT(json, "eventTimestamp", "event_timestamp", "time"),
+        .actor = caller_of(json, claims),
+        .action = action_of(json),
+        .target = resource,
+        .client = text_or(FIRST_TEXT(json, "callerIpAddress", "httpRequest.clientIpAddress",
+                                     "http_request.client_ip_address"),
+                          value_text(claims, "ipaddr")),
+        .request_id = FIRST_TEXT(json, "correlationId", "correlation_id"),
+        .account = subscription_of(resource),
+        .resource = text_starts(resource, TEXT("/")) ? text_skip(resource, 1) : resource,
+        .credential = value_text(claims, "uti"),
+    };
+    call.effect = effect_look_up(call.action, effects, COUNT_OF(effects));
+    describe_outcome(json, &call);
+
+    event_t event = api_call_event(parser, record, &call);
+    event.end_us = event.start_us;
+    event_add_trace(
+        arena, &event, TRACE_REQUEST_ID,
+        FIRST_TEXT(json, "httpRequest.clientRequestId", "http_request.client_request_id"));
+    event_add_trace(arena, &event, TRACE_METHOD,
+                    FIRST_TEXT(json, "httpRequest.method", "http_request.method"));
+    parser_emit(parser, &event);
+}
+
+static probe_t recognise_record(const value_t *value) {
+    if (!action_of(value).size) {
+        return PROBE_NO;
+    }
+    if (value_has(value, "eventTimestamp") || value_has(value, "event_timestamp")) {
+        return PROBE_SURE;
+    }
+    /* Other logs of Azure share this envelope, AKS's audit events among them. */
+    bool is_export = value_has(value, "time") &&
+                     (value_has(value, "resourceId") || value_has(value, "tenantId"));
+    if (!is_export || text_starts(value_text(value, "category"), TEXT("kube-audit"))) {
+        return PROBE_NO;
+    }
+    return value_has(value, "identity") ? PROBE_SURE : PROBE_WEAK;
+}
+
+const format_t format_azure_activity = {
+    .name = "azure-activity",
+    .title = "Azure Activity Log",
+    .family = FAMILY_CLOUD,
+    .framing = FRAMING_JSON,
+    .lists = (const char *const[]){"records", "value", NULL},
+    .probe = wrapped_probe,
+    .parse = wrapped_parse,
+    .detail = &(const wrapped_format_t){.recognise = recognise_record,
+                                        .read = read_record,
+                                        .foreign = "not an Azure activity record"},
+};

@@ -1,0 +1,207 @@
+/* Google Cloud Audit Logs, GKE's among them. Times name their zone.
+ *
+ *   {"insertId":"9frc…","logName":"projects/p/logs/cloudaudit.googleapis.com%2Factivity",
+ *    "protoPayload":{"methodName":"storage.objects.get",…},"timestamp":"2026-07-13T09:10:00.1Z"}
+ *
+ * https://cloud.google.com/logging/docs/reference/audit/auditlog/rest/Shared.Types/AuditLog */
+#include "ingest/cloud/kubernetes.h"
+#include "ingest/cloud/wrappers.h"
+
+/* Matched against the last part of a method's name. */
+static const effect_rule_t effects[] = {
+    {TEXT_INIT("TestIamPermissions"), EFFECT_NONE},
+    {TEXT_INIT("CreateServiceAccountKey"), EFFECT_MINT},
+    {TEXT_INIT("GenerateAccessToken"), EFFECT_MINT},
+    {TEXT_INIT("GenerateIdToken"), EFFECT_MINT},
+    {TEXT_INIT("SignJwt"), EFFECT_MINT},
+    {TEXT_INIT("SignBlob"), EFFECT_MINT},
+    {TEXT_INIT("DeleteServiceAccount*"), EFFECT_REVOKE},
+    {TEXT_INIT("DisableServiceAccount*"), EFFECT_REVOKE},
+    {TEXT_INIT("DeleteSink"), EFFECT_STOP_LOGGING},
+    {TEXT_INIT("CreateExclusion"), EFFECT_STOP_LOGGING},
+    {TEXT_INIT("DeleteLog"), EFFECT_STOP_LOGGING},
+    {TEXT_INIT("AccessSecretVersion"), EFFECT_READ_SECRET},
+    {TEXT_INIT("CallFunction"), EFFECT_EXECUTE},
+    {TEXT_INIT("Get*"), EFFECT_READ},
+    {TEXT_INIT("List*"), EFFECT_LIST},
+    {TEXT_INIT("aggregatedList"), EFFECT_LIST},
+    {TEXT_INIT("Create*"), EFFECT_CREATE},
+    {TEXT_INIT("insert"), EFFECT_CREATE},
+    {TEXT_INIT("Delete*"), EFFECT_DELETE},
+    {TEXT_INIT("Destroy*"), EFFECT_DELETE},
+    {TEXT_INIT("Update*"), EFFECT_MODIFY},
+    {TEXT_INIT("Patch*"), EFFECT_MODIFY},
+    {TEXT_INIT("Set*"), EFFECT_MODIFY},
+    {TEXT_INIT("Add*"), EFFECT_MODIFY},
+    {TEXT_INIT("Enable*"), EFFECT_MODIFY},
+    {TEXT_INIT("Disable*"), EFFECT_MODIFY},
+    {TEXT_INIT("stop"), EFFECT_MODIFY},
+};
+
+/* By number, from google/rpc/code.proto. */
+static const char *const status_names[] = {
+    NULL,
+    "CANCELLED",
+    "UNKNOWN",
+    "INVALID_ARGUMENT",
+    "DEADLINE_EXCEEDED",
+    "NOT_FOUND",
+    "ALREADY_EXISTS",
+    "PERMISSION_DENIED",
+    "RESOURCE_EXHAUSTED",
+    "FAILED_PRECONDITION",
+    "ABORTED",
+    "OUT_OF_RANGE",
+    "UNIMPLEMENTED",
+    "INTERNAL",
+    "UNAVAILABLE",
+    "DATA_LOSS",
+    "UNAUTHENTICATED",
+};
+enum {
+    PERMISSION_DENIED = 7,
+    UNAUTHENTICATED = 16
+};
+
+static void describe_outcome(const value_t *entry, api_call_t *call) {
+    int64_t code = value_integer(entry, "protoPayload.status.code", 0);
+    if (code > 0 && code < (int64_t)COUNT_OF(status_names)) {
+        call->error = text_from(status_names[code]);
+    }
+    if (code == PERMISSION_DENIED || code == UNAUTHENTICATED) {
+        call->outcome = OUTCOME_REFUSED;
+    } else if (code != 0) {
+        call->outcome = OUTCOME_FAILED;
+    } else if (!value_is_true(entry, "operation.first") || value_is_true(entry, "operation.last")) {
+        call->outcome = OUTCOME_SUCCEEDED; /* a long operation's result is in its last entry */
+    }
+}
+
+/* From a name such as "core/v1/namespaces/prod/pods/web/exec". */
+static void describe_gke(arena_t *arena, const value_t *entry, text_t verb, api_call_t *call) {
+    kubernetes_request_t request = {.verb = verb, .annotations = value_at(entry, "labels")};
+    text_t rest = call->resource;
+    text_cut(&rest, '/');
+    text_cut(&rest, '/');
+    text_t scoped = rest;
+    if (text_take(&scoped, TEXT("namespaces/")) && text_contains(scoped, TEXT("/"))) {
+        request.namespace = text_cut(&scoped, '/');
+        rest = scoped;
+    }
+    request.resource = text_cut(&rest, '/');
+    request.name = text_cut(&rest, '/');
+    request.subresource = text_cut(&rest, '/');
+    if (request.resource.size) {
+        call->resource = (text_t){0};
+        kubernetes_describe(arena, &request, call);
+    }
+    call->host = (text_t){0};
+}
+
+/* Cloud Storage names an object "projects/_/buckets/B/objects/KEY"; people write "B/KEY". */
+static text_t readable_name(arena_t *arena, text_t name) {
+    if (!text_take(&name, TEXT("projects/_/buckets/"))) {
+        return name;
+    }
+    text_t bucket = text_cut(&name, '/');
+    text_take(&name, TEXT("objects/"));
+    return join_present(arena, bucket, '/', name);
+}
+
+static void describe_lineage(const value_t *entry, text_t verb, api_call_t *call) {
+    text_t account = value_text(entry, "resource.labels.email_id");
+    bool is_key = text_ends(verb, TEXT("Key"));
+    if (call->effect == EFFECT_MINT) {
+        call->principal_issued = account;
+        if (is_key) {
+            call->issued = text_basename(value_text(entry, "protoPayload.response.name"));
+        }
+    } else if (call->effect == EFFECT_REVOKE && !is_key) {
+        call->principal_revoked = account;
+    } else if (call->effect == EFFECT_REVOKE) {
+        text_t key = text_or(value_text(entry, "protoPayload.request.name"), call->resource);
+        call->revoked = text_contains(key, TEXT("/keys/")) ? text_basename(key) : (text_t){0};
+    }
+}
+
+static void describe_method(arena_t *arena, const value_t *entry, api_call_t *call) {
+    size_t dot = text_find_last_byte(call->action, '.');
+    text_t verb = dot == TEXT_NOT_FOUND ? call->action : text_skip(call->action, dot + 1);
+    call->target = readable_name(arena, call->resource);
+    if (text_is(call->host, "k8s.io")) {
+        describe_gke(arena, entry, verb, call);
+        return;
+    }
+    call->effect = effect_look_up(verb, effects, COUNT_OF(effects));
+    if (text_is(call->host, "logging.googleapis.com") && text_is(verb, "DeleteBucket")) {
+        call->effect = EFFECT_STOP_LOGGING;
+    }
+    describe_lineage(entry, verb, call);
+}
+
+/* Google marks what it passes on with ",gzip(gfe)", once or more. */
+static text_t agent_as_sent(text_t agent) {
+    const text_t mark = TEXT(",gzip(gfe)");
+    while (text_ends(agent, mark)) {
+        agent.size -= mark.size;
+    }
+    return agent;
+}
+
+static void read_entry(parser_t *parser, const record_t *record, const value_t *wrapper) {
+    (void)wrapper;
+    arena_t *arena = parser_scratch(parser);
+    const value_t *entry = record->json;
+    const value_t *payload = value_at(entry, "protoPayload");
+    const value_t *caller = value_at(payload, "authenticationInfo");
+    api_call_t call = {
+        .id = value_text(entry, "insertId"),
+        .start = FIRST_TEXT(entry, "timestamp", "receiveTimestamp"),
+        .actor = FIRST_TEXT(caller, "principalEmail", "principalSubject"),
+        .action = value_text(payload, "methodName"),
+        .client = value_text(payload, "requestMetadata.callerIp"),
+        .user_agent = agent_as_sent(value_text(payload, "requestMetadata.callerSuppliedUserAgent")),
+        .host = value_text(payload, "serviceName"),
+        .request_id = value_text(entry, "operation.id"),
+        .account = value_text(entry, "resource.labels.project_id"),
+        .resource = value_text(payload, "resourceName"),
+        .credential = text_basename(value_text(caller, "serviceAccountKeyName")),
+    };
+    /* Exports mix in ordinary logs, and the later parts of an entry that was too large. */
+    bool is_call = call.action.size && value_integer(entry, "split.index", 0) == 0;
+    if (is_call) {
+        describe_method(arena, entry, &call);
+        describe_outcome(entry, &call);
+    } else {
+        call.action = TEXT("log");
+        call.target = value_text(entry, "logName");
+    }
+    event_t event = api_call_event(parser, record, &call);
+    event.kind = is_call ? KIND_API_CALL : KIND_OTHER;
+    event.end_us = event.start_us;
+    parser_emit(parser, &event);
+}
+
+static probe_t recognise_entry(const value_t *value) {
+    if (text_ends(value_text(value, "protoPayload.@type"), TEXT("google.cloud.audit.AuditLog")) ||
+        text_contains(value_text(value, "logName"), TEXT("cloudaudit.googleapis.com")) ||
+        value_has(value, "protoPayload.methodName")) {
+        return PROBE_SURE;
+    }
+    bool is_entry = value_has(value, "logName") &&
+                    (value_has(value, "insertId") || value_has(value, "timestamp"));
+    return is_entry ? PROBE_WEAK : PROBE_NO;
+}
+
+const format_t format_gcp_audit = {
+    .name = "gcp-audit",
+    .title = "Google Cloud audit log",
+    .family = FAMILY_CLOUD,
+    .framing = FRAMING_JSON,
+    .lists = (const char *const[]){"entries", NULL},
+    .probe = wrapped_probe,
+    .parse = wrapped_parse,
+    .detail = &(const wrapped_format_t){.recognise = recognise_entry,
+                                        .read = read_entry,
+                                        .foreign = "not a Google Cloud log entry"},
+};

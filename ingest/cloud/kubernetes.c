@@ -1,0 +1,209 @@
+/* Kubernetes audit events, bare or as a webhook, EKS or AKS delivers them. Times name their zone.
+ *
+ *   {"kind":"Event","auditID":"6a92…","stage":"ResponseComplete","verb":"get","user":{…},…}
+ *
+ * https://kubernetes.io/docs/reference/config-api/apiserver-audit.v1/ */
+#include "ingest/cloud/kubernetes.h"
+
+#include "base/url.h"
+#include "ingest/cloud/stages.h"
+#include "ingest/cloud/wrappers.h"
+#include "ingest/traces.h"
+
+/* Matched against "verb resource" or "verb resource/subresource". */
+static const effect_rule_t effects[] = {
+    {TEXT_INIT("get secrets"), EFFECT_READ_SECRET},
+    {TEXT_INIT("list secrets"), EFFECT_READ_SECRET}, /* a list holds each secret's data */
+    {TEXT_INIT("watch secrets"), EFFECT_READ_SECRET},
+    {TEXT_INIT("create serviceaccounts/token"), EFFECT_MINT},
+    {TEXT_INIT("delete serviceaccounts"), EFFECT_REVOKE},
+    {TEXT_INIT("create selfsubject*"), EFFECT_NONE},
+    {TEXT_INIT("*subjectaccessreviews"), EFFECT_NONE},
+    {TEXT_INIT("create tokenreviews"), EFFECT_NONE},
+    {TEXT_INIT("create pods/eviction"), EFFECT_DELETE},
+    {TEXT_INIT("*/exec"), EFFECT_EXECUTE},
+    {TEXT_INIT("*/attach"), EFFECT_EXECUTE},
+    {TEXT_INIT("*/portforward"), EFFECT_EXECUTE},
+    {TEXT_INIT("get*"), EFFECT_READ},
+    {TEXT_INIT("list*"), EFFECT_LIST},
+    {TEXT_INIT("watch*"), EFFECT_LIST},
+    {TEXT_INIT("create*"), EFFECT_CREATE},
+    {TEXT_INIT("update*"), EFFECT_MODIFY},
+    {TEXT_INIT("patch*"), EFFECT_MODIFY},
+    {TEXT_INIT("delete*"), EFFECT_DELETE},
+};
+
+/* A request for something other than a resource has its method, in lower case, as its verb. */
+static const struct {
+    const char *verb;
+    const char *method;
+} methods[] = {
+    {"get", "GET"},     {"list", "GET"},      {"watch", "GET"},
+    {"create", "POST"}, {"post", "POST"},     {"update", "PUT"},
+    {"put", "PUT"},     {"patch", "PATCH"},   {"deletecollection", "DELETE"},
+    {"head", "HEAD"},   {"delete", "DELETE"}, {"options", "OPTIONS"},
+};
+
+static text_t method_of(text_t verb) {
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (text_is(verb, methods[i].verb)) {
+            return text_from(methods[i].method);
+        }
+    }
+    return (text_t){0};
+}
+
+/* Annotations and extras have dots in their keys, and an extra is an array. */
+static text_t labelled(const value_t *object, const char *key) {
+    const value_t *value = value_member(object, text_from(key));
+    return value_text(value, value_is(value, VALUE_ARRAY) ? "0" : "");
+}
+
+static text_t service_account(arena_t *arena, const kubernetes_request_t *request) {
+    if (!request->namespace.size || !request->name.size) {
+        return (text_t){0};
+    }
+    return arena_format(arena, "system:serviceaccount:%.*s:%.*s", TEXT_ARG(request->namespace),
+                        TEXT_ARG(request->name));
+}
+
+void kubernetes_describe(arena_t *arena, const kubernetes_request_t *request, api_call_t *call) {
+    text_t type = join_present(arena, request->resource, '/', request->subresource);
+    text_t name = join_present(arena, request->namespace, '/', request->name);
+    bool is_namespace = text_is(request->resource, "namespaces");
+    call->target = join_present(arena, type, ' ', is_namespace ? request->name : name);
+    call->effect =
+        effect_look_up(join_present(arena, request->verb, ' ', type), effects, COUNT_OF(effects));
+    /* The name of what is being created is in the body, not in the path. */
+    if (request->name.size && (call->effect != EFFECT_CREATE || request->subresource.size)) {
+        text_t object = join_present(arena, request->resource, '/', request->name);
+        call->resource = join_present(arena, object, '/', request->subresource);
+    }
+    if (call->effect == EFFECT_MINT) {
+        call->issued =
+            labelled(request->annotations, "authentication.kubernetes.io/issued-credential-id");
+        call->principal_issued = service_account(arena, request);
+    } else if (call->effect == EFFECT_REVOKE) {
+        call->principal_revoked = service_account(arena, request);
+    }
+}
+
+static bool is_dry_run(arena_t *arena, const value_t *json, effect_t effect) {
+    if (effect == EFFECT_READ || effect == EFFECT_READ_SECRET || effect == EFFECT_LIST ||
+        effect == EFFECT_EXECUTE) {
+        return false; /* these ignore the parameter, so it must not hide them */
+    }
+    text_t query = value_text(json, "requestURI");
+    text_cut(&query, '?');
+    return text_is(url_query_value(arena, query, TEXT("dryRun")), "All") ||
+           text_is(value_text(json, "requestObject.dryRun.0"), "All");
+}
+
+static outcome_t outcome_of(const value_t *json, int64_t status) {
+    if (status > 0) {
+        return status == 101 ? OUTCOME_SUCCEEDED : outcome_of_status(status);
+    }
+    text_t decision = labelled(value_at(json, "annotations"), "authorization.k8s.io/decision");
+    if (text_is(decision, "forbid")) {
+        return OUTCOME_REFUSED;
+    }
+    return text_is(value_text(json, "stage"), "Panic") ? OUTCOME_FAILED : OUTCOME_UNKNOWN;
+}
+
+static stage_t stage_of(const value_t *json) {
+    text_t stage = value_text(json, "stage");
+    if (text_is(stage, "RequestReceived")) {
+        return STAGE_RECEIVED;
+    }
+    return text_is(stage, "ResponseStarted") ? STAGE_STARTED : STAGE_COMPLETE;
+}
+
+static api_call_t call_of(arena_t *arena, const value_t *json) {
+    const value_t *extra = value_at(json, "user.extra");
+    const value_t *object = value_at(json, "objectRef");
+    const value_t *addresses = value_at(json, "sourceIPs");
+    api_call_t call = {
+        .id = value_text(json, "auditID"),
+        .start = FIRST_TEXT(json, "requestReceivedTimestamp", "timestamp"),
+        .end = stage_of(json) == STAGE_RECEIVED ? (text_t){0} : value_text(json, "stageTimestamp"),
+        .actor = value_text(json, "user.username"),
+        .action = value_text(json, "verb"),
+        .error = value_text(json, "responseStatus.reason"),
+        /* The addresses before the last come from headers, which the client chooses. */
+        .client = value_text(value_item(addresses, value_count(addresses) - 1), ""),
+        .user_agent = value_text(json, "userAgent"),
+        .request_id = value_text(json, "auditID"),
+        .credential = text_or(labelled(extra, "authentication.kubernetes.io/credential-id"),
+                              labelled(extra, "accessKeyId")),
+    };
+    kubernetes_request_t request = {
+        .verb = call.action,
+        .resource = value_text(object, "resource"),
+        .subresource = value_text(object, "subresource"),
+        .namespace = value_text(object, "namespace"),
+        .name = value_text(object, "name"),
+        .annotations = value_at(json, "annotations"),
+    };
+    kubernetes_describe(arena, &request, &call);
+    if (is_dry_run(arena, json, call.effect)) {
+        call.effect = EFFECT_NONE;
+    }
+    return call;
+}
+
+static void read_event(parser_t *parser, const record_t *record, const value_t *wrapper) {
+    arena_t *arena = parser_scratch(parser);
+    const value_t *json = record->json;
+    text_t uri = value_text(json, "requestURI");
+    int64_t status = value_integer(json, "responseStatus.code", -1);
+    api_call_t call = call_of(arena, json);
+    call.outcome = outcome_of(json, status);
+    call.target = text_or(call.target, text_slice(uri, 0, text_find_byte(uri, '?')));
+    if (!call.start.size && !call.end.size && wrapper) {
+        call.end = text_or(value_text(wrapper, "time"),
+                           value_spell(arena, value_at(wrapper, "timestamp")));
+        parser_note(parser, record->span, NOTE_ASSUMPTION,
+                    "an event has no time of its own, so it has that of its delivery");
+    }
+
+    event_t event = api_call_event(parser, record, &call);
+    traces_add_target(arena, &event, uri);
+    event_add_trace(arena, &event, TRACE_METHOD, method_of(call.action));
+    event_add_number(arena, &event, TRACE_STATUS, status);
+    /* A client can choose its audit id, so that alone does not make two records one request. */
+    text_t key = arena_format(arena, "%.*s\n%.*s\n%.*s\n%.*s", TEXT_ARG(call.id),
+                              TEXT_ARG(call.actor), TEXT_ARG(call.action), TEXT_ARG(uri));
+    stages_add(parser, key, stage_of(json), &event);
+}
+
+/* EKS and AKS cut long events short. The bodies make them long, and follow who did what. */
+static text_t mend_event(arena_t *arena, text_t cut) {
+    size_t end = text_find(cut, TEXT(",\"requestObject\":"));
+    end = end != TEXT_NOT_FOUND ? end : text_find(cut, TEXT(",\"responseObject\":"));
+    if (end == TEXT_NOT_FOUND) {
+        return (text_t){0};
+    }
+    return arena_format(arena, "%.*s}", TEXT_ARG(text_slice(cut, 0, end)));
+}
+
+static probe_t recognise_event(const value_t *value) {
+    bool fits =
+        value_has(value, "auditID") && (value_has(value, "stage") || value_has(value, "verb"));
+    return fits ? PROBE_SURE : PROBE_NO;
+}
+
+const format_t format_k8s_audit = {
+    .name = "k8s-audit",
+    .title = "Kubernetes audit log",
+    .family = FAMILY_CLOUD,
+    .framing = FRAMING_JSON,
+    .lists = (const char *const[]){"items", "logEvents", "events", "records", NULL},
+    .probe = wrapped_probe,
+    .parse = wrapped_parse,
+    .finish = stages_finish,
+    .state_size = sizeof(stages_t),
+    .detail = &(const wrapped_format_t){.recognise = recognise_event,
+                                        .read = read_event,
+                                        .mend = mend_event,
+                                        .foreign = "not a Kubernetes audit event"},
+};

@@ -1,0 +1,145 @@
+/* Reads CSV, with commas or as a spreadsheet saves it again. A row is one line, so that a stray
+ * quote damages that row alone. */
+#include "ingest/cloud/table.h"
+
+#include "base/json_out.h"
+#include "base/limits.h"
+
+/* Takes a quoted cell from the start of `*rest`; false when it is never closed. */
+static bool take_quoted(arena_t *arena, text_t *rest, text_t *cell) {
+    buffer_t unquoted = {0};
+    bool closed = false;
+    while (text_take(rest, TEXT("\""))) {
+        if (closed) {
+            buffer_add_byte(&unquoted, '"');
+        }
+        closed = text_find_byte(*rest, '"') != TEXT_NOT_FOUND;
+        buffer_add(&unquoted, text_cut(rest, '"'));
+    }
+    *cell = buffer_finish(&unquoted, arena);
+    return closed;
+}
+
+static bool split_row(arena_t *arena, text_t line, char separator, texts_t *cells) {
+    for (bool more = true; more;) {
+        text_t quoted = {0};
+        if (text_starts(line, TEXT("\"")) && !take_quoted(arena, &line, &quoted)) {
+            return false;
+        }
+        more = text_find_byte(line, separator) != TEXT_NOT_FOUND;
+        text_t bare = text_cut(&line, separator);
+        LIST_PUSH(arena, cells, text_trim(text_or(quoted, bare)));
+    }
+    return true;
+}
+
+/* Turns headings into paths; false unless all the required ones are there. */
+static bool name_columns(const column_t *columns, texts_t headings) {
+    for (const column_t *column = columns; column->heading; column++) {
+        bool found = false;
+        LIST_EACH (text_t, heading, headings) {
+            if (text_equal_nocase(*heading, text_from(column->heading))) {
+                *heading = text_from(column->path);
+                found = true;
+            }
+        }
+        if (column->required && !found) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether `line` is a header. If so, fills in `table`, with lists in `arena`. */
+static bool read_header(arena_t *arena, const table_format_t *format, text_t line, table_t *table) {
+    if (line.size > 64 * KIB || text_starts(line, TEXT("{"))) {
+        return false;
+    }
+    for (const char *separator = ",;\t"; *separator; separator++) {
+        texts_t cells = {0};
+        if (split_row(arena, line, *separator, &cells) && name_columns(format->columns, cells)) {
+            table->paths = cells;
+            table->separator = *separator;
+            return true;
+        }
+    }
+    return false;
+}
+
+static json_t *json_from_cell(arena_t *arena, text_t cell) {
+    if (text_equal_nocase(cell, TEXT("true")) || text_equal_nocase(cell, TEXT("false"))) {
+        return json_boolean(cell.size == strlen("true"));
+    }
+    const value_t *list = text_starts(cell, TEXT("[")) ? value_parse_json(arena, cell, NULL) : NULL;
+    return list ? json_from_value(list) : json_from_text(cell);
+}
+
+/* Takes over `value`. Dots past the first stay in the key, so that headings cannot nest deeply. */
+static void set_path(json_t *object, text_t path, json_t *value) {
+    text_t key = text_cut(&path, '.');
+    if (path.size) {
+        if (!json_is_object(json_object_getn(object, key.data, key.size))) {
+            json_object_setn_new(object, key.data, key.size, json_object());
+        }
+        object = json_object_getn(object, key.data, key.size);
+        key = path;
+    }
+    json_object_setn_new(object, key.data, key.size, value);
+}
+
+static text_t row_as_json(arena_t *arena, texts_t paths, texts_t cells) {
+    json_t *object = json_object();
+    for (uint32_t i = 0; i < paths.count && i < cells.count; i++) {
+        if (paths.items[i].size && cells.items[i].size) {
+            set_path(object, paths.items[i], json_from_cell(arena, cells.items[i]));
+        }
+    }
+    buffer_t out = {0};
+    json_write(&out, object, 0);
+    json_decref(object);
+    return buffer_finish(&out, arena);
+}
+
+static void read_row(parser_t *parser, const record_t *record, const table_t *table) {
+    arena_t *arena = parser_scratch(parser);
+    const table_format_t *format = parser_format(parser)->detail;
+    texts_t cells = {0};
+    if (!split_row(arena, record->bytes, table->separator, &cells)) {
+        parser_damage(parser, record, "a quoted cell is not closed on its line");
+        return;
+    }
+    record_t row = *record;
+    row.bytes = row_as_json(arena, table->paths, cells);
+    row.json = value_parse_json(arena, row.bytes, NULL);
+    if (row.json && !value_count(row.json)) {
+        parser_skip(parser, record, "an empty row");
+    } else if (!row.json || cells.count < table->paths.count) {
+        parser_damage(parser, record, "a row has fewer cells than the header");
+    } else {
+        format->read(parser, &row, NULL);
+    }
+}
+
+probe_t table_probe(const format_t *format, const record_t *record, arena_t *scratch) {
+    table_t table = {0};
+    return read_header(scratch, format->detail, record->bytes, &table) ? PROBE_SURE : PROBE_NO;
+}
+
+void table_parse(parser_t *parser, const record_t *record) {
+    table_t *table = parser_state(parser);
+    const format_t *format = parser_format(parser);
+    if (table_probe(format, record, parser_scratch(parser)) == PROBE_SURE) {
+        arena_reset(&table->arena);
+        read_header(&table->arena, format->detail, arena_copy(&table->arena, record->bytes), table);
+        parser_skip(parser, record, "the header");
+    } else if (!table->paths.count) {
+        parser_skip(parser, record, "a line above the header");
+    } else {
+        read_row(parser, record, table);
+    }
+}
+
+void table_finish(parser_t *parser) {
+    table_t *table = parser_state(parser);
+    arena_release(&table->arena);
+}
