@@ -28,7 +28,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET sqlite3 libzstd libarchive 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c base/*.cpp model/*.c store/*.c detect/*.c
      ingest/*.c correlate/*.c report/*.c pipeline/*.c)
 sandtrail_embed(asset_source rulesets report/assets)
-add_library(core STATIC ${core_sources} ${asset_source})
+add_library(core OBJECT ${core_sources} ${asset_source})
 target_include_directories(core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(core PUBLIC _GNU_SOURCE SANDTRAIL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES simdjson::simdjson Threads::Threads m)

@@ -9,7 +9,7 @@ typedef struct {
 
 /* A running SHA-256. The zero value is ready for use. */
 typedef struct {
-    struct evp_md_ctx_st *context;
+    struct SHA256state_st *context;
 } hasher_t;
 
 void hasher_add(hasher_t *hasher, text_t bytes);

@@ -9,7 +9,7 @@
 #define MUST_CHECK __attribute__((warn_unused_result))
 
 typedef struct {
-    char message[2048];
+    char message[4096];
 } failure_t;
 
 __attribute__((format(printf, 2, 3))) void failure_set(failure_t *failure, const char *format, ...);
@@ -29,7 +29,9 @@ typedef struct {
 
 __attribute__((format(printf, 4, 5))) void problems_add(problems_t *problems, text_t file,
                                                         uint32_t line, const char *format, ...);
-/* True when there are none. Otherwise `failure` lists them, one "file:line: message" a line. */
+/* "file:line: message" */
+text_t problem_format(arena_t *arena, const problem_t *problem);
+/* True when there are none. Otherwise `failure` lists them, one a line. */
 MUST_CHECK bool problems_none(const problems_t *problems, failure_t *failure);
 /* The one of `names` that is fewest edits away from `word`, for "did you mean". */
 const char *nearest_name(text_t word, const char *const *names, size_t count);

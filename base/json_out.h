@@ -1,4 +1,5 @@
-/* Building JSON with jansson from sandtrail's own types. Each json_from_ returns a new reference. */
+/* Building JSON with jansson from sandtrail's own types. Each json_from_ returns a new reference.
+ */
 #pragma once
 
 #include "base/buffer.h"

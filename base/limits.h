@@ -8,6 +8,8 @@
 
 /* One line, or one JSON value. */
 #define LIMIT_RECORD_BYTES (128 * MIB)
+/* Values in one JSON record. */
+#define LIMIT_JSON_VALUES 8000000
 /* Levels of brackets in JSON, and of mappings and sequences in YAML. */
 #define LIMIT_JSON_DEPTH 512
 #define LIMIT_YAML_DEPTH 64

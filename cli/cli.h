@@ -47,6 +47,9 @@ typedef struct command {
 #define OPTION_THREADS                                                                             \
     { "threads", 't', "N", 0, "Use N worker threads (default: one per processor)", 0 }
 
+/* Fills in the operands and options of `invocation`. Exits after --help and on wrong usage. */
+void cli_parse(invocation_t *invocation, int count, char **arguments);
+
 /* Whether an option was given; its last value or NULL; all its values. */
 bool cli_flag(const invocation_t *invocation, int key);
 const char *cli_option(const invocation_t *invocation, int key);

@@ -5,7 +5,8 @@ if(SANDTRAIL_WERROR)
   list(APPEND TEST_WARNINGS -Werror)
 endif()
 set(SOURCE_WARNINGS ${TEST_WARNINGS} -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wvla
-    $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+    $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
+    $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>)
 
 if(SANDTRAIL_SANITIZE)
   # Without no-recover, Criterion reports a test with undefined behaviour as passed.

@@ -70,6 +70,7 @@ typedef struct {
     text_t native_id; /* the record's own id, unique to this event; empty when it has none */
     text_t scope;     /* the session or host within which ids and pids mean something */
     spans_t spans;    /* at least one; the first is where the event is cited */
+    uint32_t part;    /* its order among the events that begin at one record; parser_emit sets it */
 
     /* As logged, before any clock correction, and rounded down to `precision_us`. Either may be
      * TIME_NONE. A format whose one time could be either sets both. */

@@ -93,7 +93,10 @@ const source_t *timeline_source(const timeline_t *timeline, uint32_t event);
 /* On the operator's clock. Each falls back on the other, and is TIME_NONE when neither is known. */
 int64_t timeline_start(const timeline_t *timeline, uint32_t event);
 int64_t timeline_end(const timeline_t *timeline, uint32_t event);
-/* The call behind an event, when that is certain or probable; a call is its own. Else EVENT_NONE. */
+/* The call behind an event, when that is certain or probable; a call is its own. Else EVENT_NONE.
+ */
 uint32_t timeline_cause(const timeline_t *timeline, uint32_t event);
 /* All events by corrected time, then position; those without a time come last. */
 indexes_t timeline_order(arena_t *arena, const timeline_t *timeline);
+/* Whether `name` is the event's id, its native id, or its place as "source:line". */
+bool timeline_names(const timeline_t *timeline, uint32_t event, text_t name);

@@ -1,0 +1,142 @@
+#include "base/arena.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <sanitizer/asan_interface.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ALIGNMENT 8
+#define FIRST_PAGE_BYTES (4 * KIB)
+#define LARGEST_PAGE_BYTES MIB
+
+/* The first page is the one being filled. Room that is not handed out is poisoned, so that ASan
+ * sees overruns and use after a reset. */
+struct arena_page {
+    struct arena_page *older;
+    size_t size;
+    char bytes[];
+};
+
+static struct arena_page *page_insert(struct arena_page **place, size_t size) {
+    struct arena_page *page = memory_resize(NULL, 1, sizeof *page + size);
+    page->older = *place;
+    page->size = size;
+    ASAN_POISON_MEMORY_REGION(page->bytes, size);
+    *place = page;
+    return page;
+}
+
+static void pages_free(struct arena_page *page) {
+    while (page) {
+        struct arena_page *older = page->older;
+        free(page);
+        page = older;
+    }
+}
+
+static char *take(arena_t *arena, size_t size) {
+    if (!arena->pages || size > arena->left) {
+        if (arena->pages && size > LARGEST_PAGE_BYTES / 4) {
+            return page_insert(&arena->pages->older, size)->bytes;
+        }
+        size_t grown = arena->pages ? arena->pages->size * 2 : FIRST_PAGE_BYTES;
+        grown = grown < LARGEST_PAGE_BYTES ? grown : LARGEST_PAGE_BYTES;
+        arena->left = grown > size ? grown : size;
+        arena->next = page_insert(&arena->pages, arena->left)->bytes;
+    }
+    char *room = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return room;
+}
+
+void *arena_reserve(arena_t *arena, size_t size) {
+    if (size > SIZE_MAX / 2) {
+        memory_exhausted();
+    }
+    char *room = take(arena, (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+    ASAN_UNPOISON_MEMORY_REGION(room, size);
+    return room;
+}
+
+void *arena_alloc(arena_t *arena, size_t count, size_t item_size) {
+    size_t size = 0;
+    if (__builtin_mul_overflow(count, item_size, &size)) {
+        memory_exhausted();
+    }
+    return memset(arena_reserve(arena, size), 0, size);
+}
+
+static char *copy_bytes(arena_t *arena, text_t text) {
+    char *copy = arena_reserve(arena, text.size + 1);
+    if (text.size) {
+        memcpy(copy, text.data, text.size);
+    }
+    copy[text.size] = '\0';
+    return copy;
+}
+
+text_t arena_copy(arena_t *arena, text_t text) {
+    return text.size ? (text_t){copy_bytes(arena, text), text.size} : TEXT("");
+}
+
+text_t arena_lower(arena_t *arena, text_t text) {
+    char *copy = copy_bytes(arena, text);
+    for (size_t i = 0; i < text.size; i++) {
+        copy[i] = (char)tolower((unsigned char)copy[i]);
+    }
+    return (text_t){copy, text.size};
+}
+
+/* Parsers call this for most events, where printf would be a tenth of their time. */
+text_t arena_integer(arena_t *arena, int64_t number) {
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (number < 0) {
+        digits[--start] = '-';
+    }
+    return arena_copy(arena, (text_t){digits + start, sizeof digits - start});
+}
+
+text_t arena_format(arena_t *arena, const char *format, ...) {
+    char small[256];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(small, sizeof small, format, arguments);
+    va_end(arguments);
+    size_t size = length > 0 ? (size_t)length : 0;
+    if (size < sizeof small) {
+        return arena_copy(arena, (text_t){small, size});
+    }
+    char *large = arena_reserve(arena, size + 1);
+    va_start(arguments, format);
+    vsnprintf(large, size + 1, format, arguments);
+    va_end(arguments);
+    return (text_t){large, size};
+}
+
+void arena_reset(arena_t *arena) {
+    struct arena_page *page = arena->pages;
+    if (!page || page->size > LARGEST_PAGE_BYTES) {
+        arena_release(arena);
+        return;
+    }
+    pages_free(page->older);
+    page->older = NULL;
+    ASAN_POISON_MEMORY_REGION(page->bytes, page->size - arena->left);
+    *arena = (arena_t){page, page->bytes, page->size};
+}
+
+void arena_release(arena_t *arena) {
+    pages_free(arena->pages);
+    *arena = (arena_t){0};
+}

@@ -1,0 +1,170 @@
+#include "base/text.h"
+
+#define XXH_INLINE_ALL
+#include <ctype.h>
+#include <xxhash.h>
+
+static bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+bool text_equal_nocase(text_t a, text_t b) {
+    if (a.size != b.size) {
+        return false;
+    }
+    for (size_t i = 0; i < a.size; i++) {
+        if (tolower((unsigned char)a.data[i]) != tolower((unsigned char)b.data[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int text_compare(text_t a, text_t b) {
+    size_t shared = a.size < b.size ? a.size : b.size;
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+static size_t offset_of(text_t text, const char *found) {
+    return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
+}
+
+size_t text_find(text_t text, text_t needle) {
+    if (needle.size == 0) {
+        return 0;
+    }
+    return offset_of(text,
+                     text.size ? memmem(text.data, text.size, needle.data, needle.size) : NULL);
+}
+
+size_t text_find_byte(text_t text, char byte) {
+    return offset_of(text, text.size ? memchr(text.data, byte, text.size) : NULL);
+}
+
+size_t text_find_last_byte(text_t text, char byte) {
+    return offset_of(text, text.size ? memrchr(text.data, byte, text.size) : NULL);
+}
+
+bool text_contains(text_t text, text_t needle) {
+    return text_find(text, needle) != TEXT_NOT_FOUND;
+}
+
+text_t text_trim(text_t text) {
+    size_t start = 0;
+    size_t end = text.size;
+    while (start < end && is_space(text.data[start])) {
+        start++;
+    }
+    while (end > start && is_space(text.data[end - 1])) {
+        end--;
+    }
+    return text_slice(text, start, end);
+}
+
+bool text_take(text_t *text, text_t prefix) {
+    if (!text_starts(*text, prefix)) {
+        return false;
+    }
+    *text = text_skip(*text, prefix.size);
+    return true;
+}
+
+text_t text_cut(text_t *rest, char separator) {
+    size_t at = text_find_byte(*rest, separator);
+    text_t head = text_slice(*rest, 0, at);
+    *rest = text_skip(*rest, at == TEXT_NOT_FOUND ? rest->size : at + 1);
+    return head;
+}
+
+text_t text_word(text_t *rest) {
+    size_t start = 0;
+    while (start < rest->size && is_space(rest->data[start])) {
+        start++;
+    }
+    size_t end = start;
+    while (end < rest->size && !is_space(rest->data[end])) {
+        end++;
+    }
+    text_t word = text_slice(*rest, start, end);
+    *rest = text_skip(*rest, end);
+    return word;
+}
+
+text_t text_basename(text_t path) {
+    size_t slash = text_find_last_byte(path, '/');
+    return slash == TEXT_NOT_FOUND ? path : text_skip(path, slash + 1);
+}
+
+int text_index(text_t text, const char *const *names, size_t count) {
+    int initial = text.size ? tolower((unsigned char)text.data[0]) : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] && tolower((unsigned char)names[i][0]) == initial &&
+            text_equal_nocase(text, text_from(names[i]))) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+bool text_to_integer(text_t text, int64_t *number) {
+    bool negative = text_take(&text, TEXT("-"));
+    if (!negative) {
+        text_take(&text, TEXT("+"));
+    }
+    int64_t sum = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        int digit = text.data[i] - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, negative ? -digit : digit, &sum)) {
+            return false;
+        }
+    }
+    if (text.size) {
+        *number = sum;
+    }
+    return text.size > 0;
+}
+
+uint64_t text_hash(text_t text) {
+    return XXH3_64bits(text.size ? text.data : "", text.size);
+}
+
+size_t text_utf8_length(text_t text) {
+    /* RFC 3629, section 4. The second byte's range rules out overlong forms and surrogates. */
+    static const struct {
+        unsigned char last_lead, length, second_low, second_high;
+    } forms[] = {
+        {0x7f, 1, 0, 0},       {0xc1, 0, 0, 0},       {0xdf, 2, 0x80, 0xbf}, {0xe0, 3, 0xa0, 0xbf},
+        {0xec, 3, 0x80, 0xbf}, {0xed, 3, 0x80, 0x9f}, {0xef, 3, 0x80, 0xbf}, {0xf0, 4, 0x90, 0xbf},
+        {0xf3, 4, 0x80, 0xbf}, {0xf4, 4, 0x80, 0x8f}, {0xff, 0, 0, 0},
+    };
+    if (text.size == 0) {
+        return 0;
+    }
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    size_t form = 0;
+    while (bytes[0] > forms[form].last_lead) {
+        form++;
+    }
+    if (forms[form].length > text.size) {
+        return 0;
+    }
+    for (size_t i = 1; i < forms[form].length; i++) {
+        if (bytes[i] < (i == 1 ? forms[form].second_low : 0x80) ||
+            bytes[i] > (i == 1 ? forms[form].second_high : 0xbf)) {
+            return 0;
+        }
+    }
+    return forms[form].length;
+}
+
+text_t text_shorten(text_t text, size_t size) {
+    for (int back = 0; back < 3 && size > 0 && size < text.size; back++) {
+        if ((text.data[size] & 0xc0) != 0x80) {
+            break;
+        }
+        size--;
+    }
+    return text_slice(text, 0, size);
+}

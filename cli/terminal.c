@@ -1,0 +1,126 @@
+/* Printing, such that evidence stays text. */
+#include "cli/cli.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static bool progress_shown;
+
+static void clear_progress(void) {
+    if (progress_shown) {
+        fputs(ERASE_LINE, stderr);
+        progress_shown = false;
+    }
+}
+
+/* Controls, and the marks that change the direction of text and so can disguise a command. */
+static bool is_unsafe(text_t character) {
+    static const struct {
+        text_t first, last;
+    } ranges[] = {
+        {TEXT_INIT("\x00"), TEXT_INIT("\x08")},
+        {TEXT_INIT("\x0a"), TEXT_INIT("\x1f")},
+        {TEXT_INIT("\x7f"), TEXT_INIT("\xc2\x9f")},
+        {TEXT_INIT("\xe2\x80\xa8"), TEXT_INIT("\xe2\x80\xae")},
+        {TEXT_INIT("\xe2\x81\xa6"), TEXT_INIT("\xe2\x81\xa9")},
+    };
+    if (character.data[0] >= ' ' && character.data[0] <= '~') {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+        if (text_compare(character, ranges[i].first) >= 0 &&
+            text_compare(character, ranges[i].last) <= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void put_line(FILE *out, const char *prefix, text_t line) {
+    buffer_t safe = {0};
+    buffer_add_string(&safe, prefix);
+    while (line.size) {
+        text_t character = text_slice(line, 0, text_utf8_length(line));
+        if (character.size && !is_unsafe(character)) {
+            buffer_add(&safe, character);
+        } else {
+            character.size = 1;
+            buffer_format(&safe, line.data[0] == '\n' ? "\\n" : "\\x%02x",
+                          (unsigned char)line.data[0]);
+        }
+        line = text_skip(line, character.size);
+    }
+    buffer_add_byte(&safe, '\n');
+    clear_progress();
+    fwrite(safe.data, 1, safe.size, out);
+    buffer_release(&safe);
+}
+
+__attribute__((format(printf, 3, 0))) static void
+put_formatted(FILE *out, const char *prefix, const char *format, va_list arguments) {
+    char *line = NULL;
+    int length = vasprintf(&line, format, arguments);
+    if (length >= 0) {
+        put_line(out, prefix, (text_t){line, (size_t)length});
+        free(line);
+    }
+}
+
+static void put_lines(FILE *out, const char *prefix, text_t text) {
+    while (text.size) {
+        text_t line = text_cut(&text, '\n');
+        line.size -= text_ends(line, TEXT("\r"));
+        put_line(out, prefix, line);
+    }
+}
+
+void cli_print(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    put_formatted(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+void cli_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    put_formatted(stderr, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void cli_print_lines(const char *indent, text_t text) {
+    put_lines(stdout, indent, text);
+}
+
+void cli_print_json(json_t *json) {
+    clear_progress();
+    /* jansson leaves the C1 controls alone unless it is asked for ASCII. */
+    char *line = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_ENSURE_ASCII |
+                                      JSON_REAL_PRECISION(15));
+    puts(line ? line : "null");
+    free(line);
+    json_decref(json);
+}
+
+status_t cli_fail(const failure_t *failure) {
+    put_lines(stderr, "sandtrail: ", text_from(failure->message));
+    return STATUS_FAILED;
+}
+
+void cli_progress(const char *stage, uint64_t done, uint64_t total) {
+    static const char *shown_stage;
+    static unsigned shown_percent;
+    unsigned percent = total ? (unsigned)(100.0 * (double)done / (double)total) : 0;
+    if (stage == shown_stage && percent == shown_percent) {
+        return;
+    }
+    shown_stage = stage;
+    shown_percent = percent;
+    if (isatty(STDERR_FILENO)) {
+        fprintf(stderr, total ? ERASE_LINE "%s %u%%" : ERASE_LINE "%s", stage, percent);
+        progress_shown = true;
+    }
+}

@@ -1,0 +1,153 @@
+#include "model/timeline.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+const char *const confidence_names[CONFIDENCE_COUNT] = {
+    [CONFIDENCE_POSSIBLE] = "possible",
+    [CONFIDENCE_PROBABLE] = "probable",
+    [CONFIDENCE_CERTAIN] = "certain",
+};
+
+const char *const standing_names[STANDING_COUNT] = {
+    [STANDING_CORROBORATED] = "corroborated", [STANDING_CONTRADICTED] = "contradicted",
+    [STANDING_UNCOVERED] = "uncovered",       [STANDING_HOUSEKEEPING] = "housekeeping",
+    [STANDING_UNREPORTED] = "unreported",
+};
+
+const char *const reason_names[REASON_COUNT] = {
+    [REASON_TIME] = "time",
+    [REASON_ORDER] = "order",
+    [REASON_SCRIPT] = "script",
+    [REASON_COMMAND] = "command",
+    [REASON_HARNESS] = "harness",
+    [REASON_DIRECTORY] = "directory",
+    [REASON_SAME_PROCESS] = "same-process",
+    [REASON_PARENT] = "parent",
+    [REASON_USER] = "user",
+    [REASON_HOST] = "host",
+    [REASON_PATH] = "path",
+    [REASON_PATH_SUFFIX] = "path-suffix",
+    [REASON_QUERY] = "query",
+    [REASON_METHOD] = "method",
+    [REASON_STATUS] = "status",
+    [REASON_SIZE] = "size",
+    [REASON_USER_AGENT] = "user-agent",
+    [REASON_ADDRESS] = "address",
+    [REASON_HABIT] = "habit",
+    [REASON_REQUEST_ID] = "request-id",
+    [REASON_CREDENTIAL] = "credential",
+    [REASON_RESOURCE] = "resource",
+    [REASON_ANALYST] = "analyst",
+};
+
+const char *const reason_texts[REASON_COUNT] = {
+    [REASON_TIME] = "inside the time that the clocks allow",
+    [REASON_ORDER] = "next in order",
+    [REASON_SCRIPT] = "the shell was given the call's exact text",
+    [REASON_COMMAND] = "the command is one that the call's text holds",
+    [REASON_HARNESS] = "started by the session's own harness",
+    [REASON_DIRECTORY] = "the session's directory",
+    [REASON_SAME_PROCESS] = "the same process",
+    [REASON_PARENT] = "its child process",
+    [REASON_USER] = "the same user",
+    [REASON_HOST] = "the same host",
+    [REASON_PATH] = "the same path",
+    [REASON_PATH_SUFFIX] = "the path that the relay was asked for",
+    [REASON_QUERY] = "the same query",
+    [REASON_METHOD] = "the same method",
+    [REASON_STATUS] = "the same status",
+    [REASON_SIZE] = "a matching size",
+    [REASON_USER_AGENT] = "a matching user agent",
+    [REASON_ADDRESS] = "from the address that this route uses",
+    [REASON_HABIT] = "the protocol version that this route uses",
+    [REASON_REQUEST_ID] = "the same request id",
+    [REASON_CREDENTIAL] = "the credential that the call held",
+    [REASON_RESOURCE] = "the resource or action that the request named",
+    [REASON_ANALYST] = "the analyst's ruling in the case file",
+};
+
+static int compare_positions(const void *left, const void *right) {
+    const event_t *a = left;
+    const event_t *b = right;
+    if (event_source(a) != event_source(b)) {
+        return COMPARE(event_source(a), event_source(b));
+    }
+    if (a->spans.items[0].offset != b->spans.items[0].offset) {
+        return COMPARE(a->spans.items[0].offset, b->spans.items[0].offset);
+    }
+    return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->id, b->id);
+}
+
+void timeline_prepare(arena_t *arena, timeline_t *timeline) {
+    LIST_SORT(&timeline->events, compare_positions);
+    timeline->offsets_us = arena_alloc(arena, timeline->sources.count, sizeof(int64_t));
+    timeline->attributions = arena_reserve(arena, timeline->events.count * sizeof(attribution_t));
+    for (uint32_t i = 0; i < timeline->events.count; i++) {
+        timeline->attributions[i] = (attribution_t){.via = EVENT_NONE, .call = EVENT_NONE};
+    }
+}
+
+const source_t *timeline_source(const timeline_t *timeline, uint32_t event) {
+    return &timeline->sources.items[event_source(&timeline->events.items[event])];
+}
+
+static int64_t corrected(const timeline_t *timeline, const event_t *event, int64_t logged_us) {
+    return logged_us == TIME_NONE ? TIME_NONE
+                                  : logged_us - timeline->offsets_us[event_source(event)];
+}
+
+int64_t timeline_start(const timeline_t *timeline, uint32_t event) {
+    const event_t *found = &timeline->events.items[event];
+    return corrected(timeline, found, event_time(found));
+}
+
+int64_t timeline_end(const timeline_t *timeline, uint32_t event) {
+    const event_t *found = &timeline->events.items[event];
+    return corrected(timeline, found, found->end_us != TIME_NONE ? found->end_us : found->start_us);
+}
+
+uint32_t timeline_cause(const timeline_t *timeline, uint32_t event) {
+    if (timeline->events.items[event].kind == KIND_TOOL_CALL) {
+        return event;
+    }
+    const attribution_t *attribution = &timeline->attributions[event];
+    return attribution->confidence >= CONFIDENCE_PROBABLE ? attribution->call : EVENT_NONE;
+}
+
+static int compare_times(const void *left, const void *right, void *times_us) {
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    const int64_t *times = times_us;
+    return times[a] != times[b] ? COMPARE(times[a], times[b]) : COMPARE(a, b);
+}
+
+indexes_t timeline_order(arena_t *arena, const timeline_t *timeline) {
+    uint32_t count = timeline->events.count;
+    indexes_t order = {arena_reserve(arena, count * sizeof(uint32_t)), count, count};
+    int64_t *times_us = memory_alloc(count, sizeof *times_us);
+    for (uint32_t i = 0; i < count; i++) {
+        int64_t start_us = timeline_start(timeline, i);
+        times_us[i] = start_us == TIME_NONE ? INT64_MAX : start_us;
+        order.items[i] = i;
+    }
+    qsort_r(order.items, count, sizeof *order.items, compare_times, times_us);
+    free(times_us);
+    return order;
+}
+
+bool timeline_names(const timeline_t *timeline, uint32_t event, text_t name) {
+    const event_t *found = &timeline->events.items[event];
+    uint64_t id = 0;
+    int64_t line = 0;
+    if (text_equal(name, found->native_id) && name.size) {
+        return true;
+    }
+    if (event_id_parse(name, &id)) {
+        return id == found->id;
+    }
+    return text_take(&name, timeline_source(timeline, event)->path) &&
+           text_take(&name, TEXT(":")) && text_to_integer(name, &line) &&
+           line == found->spans.items[0].line;
+}

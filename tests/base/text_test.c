@@ -1,0 +1,72 @@
+#include "base/address.h"
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/pattern.h"
+#include "base/url.h"
+#include "tests/support/harness.h"
+
+Test(text, reads_integers_whole_and_without_overflow) {
+    int64_t number = 0;
+    cr_assert(text_to_integer(TEXT("-9223372036854775808"), &number) && number == INT64_MIN);
+    cr_assert_not(text_to_integer(TEXT("9223372036854775808"), &number));
+    cr_assert_not(text_to_integer(TEXT("12a"), &number));
+    cr_assert_not(text_to_integer(TEXT("-"), &number));
+    assert_text(arena_integer(test_arena(), INT64_MIN), "-9223372036854775808");
+}
+
+Test(text, shortens_between_characters) {
+    assert_text(text_shorten(TEXT("a\xe2\x82\xac!"), 3), "a");
+    cr_assert_eq(text_utf8_length(TEXT("\xed\xa0\x80")), 0);
+}
+
+Test(map, keeps_every_key_in_order_of_insertion) {
+    map_t map = {0};
+    for (int64_t i = 0; i < 1000; i++) {
+        *(int64_t *)map_obtain(test_arena(), &map, MAP_KEY(i), sizeof i) = i * i;
+    }
+    int64_t key = 31;
+    cr_assert_eq(*(int64_t *)map_get(&map, MAP_KEY(key)), 961);
+    cr_assert_eq(*(int64_t *)map.entries.items[999].value, 998001);
+    cr_assert_null(map_get(&map, TEXT("absent")));
+}
+
+Test(address, tells_what_a_network_holds) {
+    network_t network;
+    address_t address;
+    cr_assert(network_parse(TEXT("192.0.2.8/29"), &network));
+    cr_assert(address_parse(TEXT("::ffff:192.0.2.15"), &address) &&
+              network_contains(network, address));
+    assert_text(address_format(test_arena(), address), "192.0.2.15");
+    cr_assert(address_parse(TEXT("192.0.2.16"), &address) && !network_contains(network, address));
+    cr_assert_not(network_parse(TEXT("192.0.2.8/33"), &network));
+    cr_assert(host_in_domain(TEXT("API.a.example."), TEXT("a.example")));
+    cr_assert_not(host_in_domain(TEXT("evila.example"), TEXT("a.example")));
+}
+
+Test(url, normalises_hosts_and_leaves_paths_alone) {
+    url_t url;
+    cr_assert(url_parse(test_arena(), TEXT("HTTPS://u:p@2130706433/a/../b?q=x%20y"), &url));
+    assert_text(url.host, "127.0.0.1");
+    assert_text(url.port, "443");
+    assert_text(url.path, "/a/../b");
+    assert_text(url_query_value(test_arena(), url.query, TEXT("q")), "x y");
+}
+
+Test(digest, matches_published_vectors) {
+    text_t bytes;
+    assert_text(digest_format(test_arena(), digest_of(TEXT("abc"))),
+                "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    cr_assert(base64_decode(test_arena(), TEXT("Zm9v\nYmE"), &bytes));
+    assert_text(bytes, "fooba");
+    assert_text(base64_encode(test_arena(), bytes), "Zm9vYmE=");
+    cr_assert_not(base64_decode(test_arena(), TEXT("Zm9v!mE="), &bytes));
+}
+
+Test(pattern, gives_up_instead_of_running_for_ever) {
+    failure_t failure;
+    pattern_t *pattern = pattern_compile(TEXT("^(a|aa)+$"), 0, &failure);
+    text_t subject = TEXT("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!");
+    cr_assert_eq(pattern_search(pattern, subject, 0, NULL), PATTERN_GAVE_UP);
+    cr_assert_eq(pattern_search(pattern, TEXT("aaa"), 0, NULL), PATTERN_FOUND);
+    pattern_free(pattern);
+}
