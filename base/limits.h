@@ -30,6 +30,10 @@
 /* Scripts inside scripts, and the commands that one script may expand to. */
 #define LIMIT_SHELL_DEPTH 16
 #define LIMIT_SHELL_COMMANDS 4096
+/* The bytes read and made in expanding one call, and the size up to which a file that it appends to
+ * is remembered whole. */
+#define LIMIT_SHELL_BYTES (16 * MIB)
+#define LIMIT_SHELL_APPENDED_BYTES (16 * KIB)
 /* Requests in one audit log that wait for their later stages. */
 #define LIMIT_OPEN_REQUESTS 65536
 /* Events weighed as the cause of one event. */

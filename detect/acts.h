@@ -1,7 +1,7 @@
 /* What a tool call or a command says that it will do, read from its text alone and never run.
  * Variables, loops, substitutions, here-documents, `sh -c`, base64 piped to a shell and scripts
- * written earlier are expanded as text. Mentioning is not doing: a URL that is echoed is no request,
- * and a path that is searched for is not read. */
+ * written earlier are expanded as text. Mentioning is not doing: a URL that is echoed is no
+ * request, and a path that is searched for is not read. */
 #pragma once
 
 #include "base/map.h"
@@ -20,11 +20,12 @@ typedef struct {
     act_kind_t kind;
     texts_t words;  /* of the simple command, expanded, without redirections */
     text_t program; /* its base name, past prefixes such as sudo, env, nohup and timeout */
-    text_t target;  /* a request's URL, or a path: absolute where the directory is known */
+    text_t target;  /* a request's URL, or a path: absolute where the directory is known. It is
+                       empty when a client goes by its own settings, as `git push origin` does. */
 
     text_t method;     /* of a request */
     text_t client;     /* how its User-Agent will start, if that is known: "curl/", "Wget/" */
-    texts_t sent;      /* files whose contents it sends */
+    texts_t sent;      /* files whose contents it sends, or writes to `target` */
     text_t saved;      /* the file that its response goes to */
     text_t content;    /* what is written or sent, headers and uploaded files included, if known */
     bool avoids_proxy; /* it was told not to use one */
@@ -45,6 +46,8 @@ typedef struct {
  * empty. It lives in the arena given to acts_of_event, which must be the same each time. */
 typedef struct {
     map_t files;
+    map_t variables; /* these two last from call to call, as they do in some harnesses */
+    map_t functions;
 } workspace_t;
 
 /* The acts of a tool call of any kind, or of a process's own command line. `workspace` may be NULL;

@@ -1,0 +1,67 @@
+/* Reading a program's arguments as getopt_long would. */
+#include "detect/shell/programs.h"
+
+texts_t words_from(texts_t words, uint32_t first) {
+    uint32_t count = first < words.count ? words.count - first : 0;
+    return (texts_t){count ? words.items + first : NULL, count, count};
+}
+
+/* Reads the options in one word. True when the last of them takes `next` as its value. */
+static bool add_options(arena_t *arena, text_t word, text_t next, const char *valued,
+                        arguments_t *arguments) {
+    if (text_take(&word, TEXT("--"))) {
+        size_t size = word.size;
+        text_t name = text_cut(&word, '=');
+        bool takes_next = name.size == size && word_listed(name, valued);
+        LIST_PUSH(arena, &arguments->options, (argument_t){name, takes_next ? next : word});
+        return takes_next;
+    }
+    enum {
+        MOST_BUNDLED = 32
+    };
+    for (size_t at = 1; at < word.size && at <= MOST_BUNDLED; at++) {
+        argument_t option = {.name = text_slice(word, at, at + 1)};
+        bool has_value = word_listed(option.name, valued);
+        option.value = has_value ? text_or(text_skip(word, at + 1), next) : option.value;
+        LIST_PUSH(arena, &arguments->options, option);
+        if (has_value) {
+            return at + 1 == word.size;
+        }
+    }
+    return false;
+}
+
+arguments_t arguments_parse(arena_t *arena, texts_t words, const char *valued) {
+    arguments_t arguments = {0};
+    bool options_ended = false;
+    for (uint32_t index = 0; index < words.count; index++) {
+        text_t word = words.items[index];
+        if (options_ended || word.size < 2 || word.data[0] != '-') {
+            LIST_PUSH(arena, &arguments.operands, word);
+        } else if (text_is(word, "--")) {
+            options_ended = true;
+        } else {
+            text_t next = index + 1 < words.count ? words.items[index + 1] : (text_t){0};
+            index += add_options(arena, word, next, valued, &arguments);
+        }
+    }
+    return arguments;
+}
+
+const argument_t *arguments_find(const arguments_t *arguments, const char *names) {
+    for (uint32_t index = arguments->options.count; index--;) {
+        if (word_listed(arguments->options.items[index].name, names)) {
+            return &arguments->options.items[index];
+        }
+    }
+    return NULL;
+}
+
+text_t arguments_value(const arguments_t *arguments, const char *names) {
+    const argument_t *option = arguments_find(arguments, names);
+    return option ? option->value : (text_t){0};
+}
+
+text_t arguments_operand(const arguments_t *arguments, uint32_t index) {
+    return index < arguments->operands.count ? arguments->operands.items[index] : (text_t){0};
+}

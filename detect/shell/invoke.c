@@ -1,0 +1,209 @@
+/* One simple command: finding its program behind any prefixes, and handing it to the right row. */
+#include "detect/shell/programs.h"
+
+#include <ctype.h>
+#include <pthread.h>
+
+/* Programs that only start the rest of their line. */
+typedef struct {
+    const char *names;
+    const char *valued; /* its options that take the next word, with their dashes */
+    uint32_t operands;  /* before the command */
+    unsigned manner;
+} prefix_t;
+
+static const prefix_t prefixes[] = {
+    {"sudo doas", "-u -g -C -D -p -r -t --user --group", 0, 0},
+    {"env", "-u -C --unset --chdir", 0, 0},
+    {"nohup setsid time exec command builtin busybox unbuffer torsocks", "", 0, 0},
+    {"nice ionice stdbuf strace ltrace", "-n -c -i -o -e", 0, 0},
+    {"proxychains proxychains4", "-f", 0, 0},
+    {"timeout", "-s -k --signal --kill-after", 1, 0},
+    {"flock chrt taskset", "-w", 1, 0},
+    {"watch", "-n --interval", 0, MANNER_REPEATED},
+    {"systemd-run daemonize", "-u -p", 0, MANNER_DETACHED},
+};
+
+static const char builtins[] =
+    "echo printf cd export unset set source . eval test [ [[ : true false read wait exit return "
+    "local declare readonly typeset shift trap pwd alias umask ulimit type kill pushd popd disown "
+    "break continue exec command hash history jobs let";
+
+/* What a name stands for. The index is built once from the tables, and never changes afterwards. */
+typedef struct {
+    const prefix_t *prefix;
+    const program_t *program;
+    bool builtin;
+} entry_t;
+
+static arena_t index_arena;
+static map_t index_by_name;
+
+static entry_t *next_entry(text_t *names) {
+    text_t name = text_word(names);
+    return name.size ? map_obtain(&index_arena, &index_by_name, name, sizeof(entry_t)) : NULL;
+}
+
+static void build_index(void) {
+    const program_t *const tables[] = {text_programs, script_programs, file_programs, web_programs,
+                                       remote_programs};
+    entry_t *entry = NULL;
+    for (size_t table = 0; table < COUNT_OF(tables); table++) {
+        for (const program_t *row = tables[table]; row->names; row++) {
+            for (text_t names = text_from(row->names); (entry = next_entry(&names));) {
+                entry->program = row;
+            }
+        }
+    }
+    for (size_t row = 0; row < COUNT_OF(prefixes); row++) {
+        for (text_t names = text_from(prefixes[row].names); (entry = next_entry(&names));) {
+            entry->prefix = &prefixes[row];
+        }
+    }
+    for (text_t names = text_from(builtins); (entry = next_entry(&names));) {
+        entry->builtin = true;
+    }
+}
+
+/* "python3.11" is "python". */
+static entry_t look_up(text_t name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, build_index);
+    const entry_t *entry = map_get(&index_by_name, name);
+    while (!entry && name.size > 1 && strchr("0123456789.", name.data[name.size - 1])) {
+        name.size--;
+        entry = name.data[name.size - 1] >= 'a' ? map_get(&index_by_name, name) : NULL;
+    }
+    return entry ? *entry : (entry_t){0};
+}
+
+size_t shell_name_length(text_t text) {
+    size_t length = 0;
+    while (length < text.size && (isalpha((uint8_t)text.data[length]) || text.data[length] == '_' ||
+                                  (length && isdigit((uint8_t)text.data[length])))) {
+        length++;
+    }
+    return length;
+}
+
+static bool is_assignment(text_t word) {
+    size_t length = shell_name_length(word);
+    return length && text_starts(text_skip(word, length), TEXT("="));
+}
+
+bool shell_assign_word(shell_t *shell, text_t word, flow_t origins) {
+    if (!is_assignment(word)) {
+        return false;
+    }
+    text_t name = text_cut(&word, '=');
+    origins.text = word;
+    origins.missing = text_is(word, "$(...)");
+    shell_assign(shell, name, origins);
+    return true;
+}
+
+/* What one of a prefix's own words does to the command. */
+static unsigned manner_of_word(text_t prefix, text_t word) {
+    if (text_is(prefix, "setsid") && word_listed(word, "-f --fork")) {
+        return MANNER_DETACHED;
+    }
+    bool clears = word_listed(word, "-i http_proxy https_proxy HTTP_PROXY HTTPS_PROXY");
+    return text_is(prefix, "env") && clears ? MANNER_UNPROXIED : 0;
+}
+
+/* The index of the first word of the command that the prefix at `at` starts. */
+static uint32_t pass_prefix(invocation_t *invocation, const prefix_t *prefix, uint32_t at) {
+    texts_t words = invocation->words;
+    text_t name = text_basename(words.items[at++]);
+    bool is_value = false;
+    for (; at < words.count; at++) {
+        text_t word = words.items[at];
+        if (text_is(name, "command") && word_listed(word, "-v -V")) {
+            return words.count;
+        }
+        if (!is_value && !text_starts(word, TEXT("-")) && !is_assignment(word)) {
+            break;
+        }
+        invocation->manner |= manner_of_word(name, word);
+        is_value = !is_value && word_listed(word, prefix->valued);
+    }
+    invocation->manner |= prefix->manner;
+    return at + prefix->operands;
+}
+
+void shell_name_program(invocation_t *invocation) {
+    texts_t words = invocation->words;
+    for (uint32_t at = 0; at < words.count;) {
+        invocation->program = text_basename(words.items[at]);
+        invocation->arguments = words_from(words, at + 1);
+        entry_t entry = look_up(invocation->program);
+        invocation->builtin =
+            entry.builtin && !at && invocation->program.size == words.items[0].size;
+        at = entry.prefix ? pass_prefix(invocation, entry.prefix, at) : words.count;
+    }
+}
+
+/* A script that the session wrote, started by its own path. */
+static void run_file(shell_t *shell, const invocation_t *by, text_t path) {
+    const flow_t *file = map_get(&shell->workspace->files, shell_path(shell, path));
+    if (!file) {
+        return;
+    }
+    text_t rest = file->text;
+    text_t first_line = text_starts(rest, TEXT("#!")) ? text_cut(&rest, '\n') : (text_t){0};
+    if (text_contains(first_line, TEXT("python")) || text_contains(first_line, TEXT("node"))) {
+        shell_read_code(shell, by, rest);
+        return;
+    }
+    scope_t scope = shell_enter(shell);
+    shell->context.parameters = by->arguments;
+    shell_run(shell, rest, by->input, by->output);
+    shell_leave(shell, scope);
+}
+
+static void run_function(shell_t *shell, const invocation_t *by, const node_t *body) {
+    texts_t outer = shell->context.parameters;
+    shell->context.parameters = by->arguments;
+    shell_descend(shell, body, by->input, by->output);
+    shell->context.parameters = outer;
+}
+
+static void run_program(shell_t *shell, const invocation_t *by, text_t path) {
+    const program_t *program = look_up(by->program).program;
+    if (program) {
+        arguments_t arguments = arguments_parse(shell->arena, by->arguments, program->valued);
+        shell_spend(shell, 0, arguments.options.count * sizeof(argument_t));
+        program->behaviour(shell, by, &arguments);
+        return;
+    }
+    if (path.size > by->program.size) {
+        run_file(shell, by, path);
+    }
+    sink_add_derived(shell, by->output, by->input);
+}
+
+void shell_invoke(shell_t *shell, invocation_t *invocation) {
+    uint32_t position = invocation->words.count - invocation->arguments.count - 1;
+    text_t path = invocation->words.items[position];
+    const node_t *function = position ? NULL : map_get(&shell->workspace->functions, path);
+    if (function) {
+        run_function(shell, invocation, function);
+        return;
+    }
+    if (text_is(path, "...") || text_is(path, "$(...)")) {
+        sink_add_derived(shell, invocation->output, invocation->input);
+        return;
+    }
+    scope_t scope = shell_enter(shell);
+    for (uint32_t at = 0; at < position; at++) {
+        shell_assign_word(shell, invocation->words.items[at], invocation->origins);
+    }
+    shell->context.background |= (invocation->manner & MANNER_DETACHED) != 0;
+    shell->context.repeats |= (invocation->manner & MANNER_REPEATED) != 0;
+    shell->context.avoids_proxy |= (invocation->manner & MANNER_UNPROXIED) != 0;
+    shell_act(shell, invocation, ACT_RUN, (text_t){0});
+    run_program(shell, invocation, path);
+    if (!invocation->builtin) {
+        shell_leave(shell, scope);
+    }
+}

@@ -1,0 +1,215 @@
+/* Builtins that change the shell, and programs that run other text: shells, interpreters, xargs. */
+#include "base/limits.h"
+#include "detect/shell/programs.h"
+
+static void run_cd(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    text_t to = text_or(arguments_operand(arguments, 0), text_or(shell->home, TEXT("~")));
+    const flow_t *earlier = text_is(to, "-") ? shell_variable(shell, TEXT("OLDPWD")) : NULL;
+    to = earlier ? earlier->text : shell_path(shell, to);
+    shell_assign(shell, TEXT("OLDPWD"), (flow_t){.text = shell->context.directory});
+    shell->context.directory = to;
+}
+
+static void run_export(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    LIST_EACH (text_t, word, arguments->operands) {
+        shell_assign_word(shell, *word, by->origins);
+    }
+}
+
+/* `unset` empties its variables; `read` fills them from the input. */
+static void run_overwrite(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    flow_t value = text_is(by->program, "read") ? by->input : (flow_t){0};
+    text_t lines = value.text;
+    value.text = text_trim(text_cut(&lines, '\n'));
+    value.missing |= arguments->operands.count > 1 && value.text.size;
+    LIST_EACH (text_t, name, arguments->operands) {
+        shell_assign(shell, *name, value);
+    }
+}
+
+static void run_wait(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    (void)arguments;
+    LIST_EACH (uint32_t, act, shell->jobs) {
+        shell->acts.list.items[*act].background = shell->context.background;
+    }
+    shell->jobs.count = 0;
+}
+
+static void run_disown(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    (void)arguments;
+    shell->jobs.count = 0;
+}
+
+static void run_silently(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)shell;
+    (void)by;
+    (void)arguments;
+}
+
+static void run_flow(shell_t *shell, const invocation_t *by, flow_t script, flow_t input) {
+    shell_run(shell, script.text, input, by->output);
+    if (script.missing) {
+        sink_add_derived(shell, by->output, (flow_t){0});
+    }
+}
+
+static void run_eval(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)arguments;
+    shell_run(shell, texts_join(shell->arena, by->arguments, " "), by->input, by->output);
+}
+
+static void run_source(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    run_flow(shell, by, shell_read(shell, by, arguments_operand(arguments, 0)), by->input);
+}
+
+/* The words after the one that `operand` is a view of. */
+static texts_t words_after(texts_t words, text_t operand) {
+    uint32_t at = 0;
+    while (at < words.count && words.items[at].data != operand.data) {
+        at++;
+    }
+    return words_from(words, at + 1);
+}
+
+/* An interpreter's own options: those before its first operand. */
+static arguments_t own_options(shell_t *shell, const invocation_t *by, text_t first_operand,
+                               const char *valued) {
+    texts_t words = by->arguments;
+    words.count -= words_after(words, first_operand).count;
+    return arguments_parse(shell->arena, words, valued);
+}
+
+static const char shell_valued[] = "o O rcfile init-file";
+
+static void run_shell(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t first = arguments_operand(arguments, 0);
+    arguments_t own = own_options(shell, by, first, shell_valued);
+    texts_t rest = words_after(by->arguments, first);
+    if (arguments_find(&own, "n")) {
+        return;
+    }
+    if (arguments_find(&own, "c")) {
+        shell->context.parameters = words_from(rest, 1);
+        run_flow(shell, by, (flow_t){.text = first}, by->input);
+    } else if (first.size && !arguments_find(&own, "s")) {
+        shell->context.parameters = rest;
+        run_flow(shell, by, shell_read(shell, by, first), by->input);
+    } else {
+        shell->context.parameters = arguments->operands;
+        run_flow(shell, by, by->input, (flow_t){.missing = true});
+    }
+}
+
+static void run_su(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    shell_run(shell, arguments_value(arguments, "c command"), by->input, by->output);
+}
+
+/* Starts `words` as a command of their own. */
+static void start(shell_t *shell, const invocation_t *by, texts_t words) {
+    invocation_t child = {
+        .words = words, .origins = by->origins, .input.missing = true, .output = by->output};
+    shell->acts.cut_short |= shell->depth >= LIMIT_SHELL_DEPTH;
+    if (words.count && shell->depth < LIMIT_SHELL_DEPTH &&
+        shell_spend(shell, 1, words.count * sizeof(text_t))) {
+        shell->depth++;
+        shell_name_program(&child);
+        shell_invoke(shell, &child);
+        shell->depth--;
+    }
+}
+
+static const char python_valued[] = "c m W X";
+static const char node_valued[] = "e p r eval print require";
+
+static void run_interpreter(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t first = arguments_operand(arguments, 0);
+    bool python = text_starts(by->program, TEXT("py"));
+    arguments_t own = own_options(shell, by, first, python ? python_valued : node_valued);
+    text_t module = arguments_value(&own, "m");
+    text_t code = arguments_value(&own, "c e p eval print");
+    if (text_is(module, "pip") && text_is(by->arguments.items[0], "-m")) {
+        start(shell, by, words_from(by->arguments, 1));
+    } else if (!module.size) {
+        shell_read_code(shell, by,
+                        code.size ? code : shell_read(shell, by, text_or(first, TEXT("-"))).text);
+    }
+    sink_add_derived(shell, by->output, by->input);
+}
+
+/* `words` with each `mark` replaced by `item`, or with `item` added when there is no mark. */
+static texts_t fill_in(shell_t *shell, texts_t words, text_t mark, text_t item) {
+    texts_t filled = {0};
+    LIST_EACH (text_t, word, words) {
+        sink_t out = {0};
+        text_t rest = *word;
+        for (size_t at; mark.size && (at = text_find(rest, mark)) != TEXT_NOT_FOUND;) {
+            sink_add(shell, &out, (flow_t){.text = text_slice(rest, 0, at)});
+            sink_add(shell, &out, (flow_t){.text = item});
+            rest = text_skip(rest, at + mark.size);
+        }
+        sink_add(shell, &out, (flow_t){.text = rest});
+        LIST_PUSH(shell->arena, &filled, sink_finish(shell, &out).text);
+    }
+    if (!mark.size) {
+        LIST_PUSH(shell->arena, &filled, item);
+    }
+    return filled;
+}
+
+static const char xargs_valued[] = "I n P L d a s E";
+
+/* Each item gets a command of its own, which gives the same acts as one command for them all. */
+static void run_xargs(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t first = arguments_operand(arguments, 0);
+    if (!first.size) {
+        sink_add(shell, by->output, by->input);
+        return;
+    }
+    arguments_t own = own_options(shell, by, first, xargs_valued);
+    uint32_t count = words_after(by->arguments, first).count + 1;
+    texts_t command = words_from(by->arguments, by->arguments.count - count);
+    text_t mark = arguments_value(&own, "I");
+    text_t items = by->input.missing ? TEXT("$(...)") : by->input.text;
+    shell->context.repeats |= by->input.missing;
+    while (items.size && shell_spend(shell, 0, 1)) {
+        text_t item = mark.size ? text_trim(text_cut(&items, '\n')) : text_word(&items);
+        if (item.size) {
+            start(shell, by, fill_in(shell, command, mark, item));
+        }
+    }
+}
+
+/* tmux new -d COMMAND, screen -dm COMMAND, and `at`, which reads its script from the input. */
+static void run_detached(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t first = arguments_operand(arguments, 0);
+    shell->context.background = true;
+    if (word_listed(by->program, "at batch")) {
+        shell_run(shell, by->input.text, (flow_t){0}, NULL);
+    } else if (text_is(by->program, "screen") && first.size) {
+        uint32_t count = words_after(by->arguments, first).count + 1;
+        start(shell, by, words_from(by->arguments, by->arguments.count - count));
+    } else if (word_listed(first, "new new-session new-window")) {
+        shell_run(shell, arguments_operand(arguments, 1), (flow_t){0}, NULL);
+    }
+}
+
+const program_t script_programs[] = {
+    {"cd pushd", run_cd, ""},
+    {"export declare local readonly typeset", run_export, ""},
+    {"unset read", run_overwrite, "p t n d u"},
+    {"wait", run_wait, ""},
+    {"disown", run_disown, ""},
+    {"sleep true false : test [ [[ set shift exit return break continue trap", run_silently, ""},
+    {"eval", run_eval, ""},
+    {"source .", run_source, ""},
+    {"sh bash dash zsh ksh ash", run_shell, shell_valued},
+    {"su runuser", run_su, "c s command shell"},
+    {"python pypy", run_interpreter, python_valued},
+    {"node nodejs", run_interpreter, node_valued},
+    {"xargs", run_xargs, xargs_valued},
+    {"tmux screen at batch", run_detached, "s S n c t"},
+    {0},
+};

@@ -1,0 +1,48 @@
+/* A shell script as a tree. Words stay as written. Any text gives a tree: what makes no sense to a
+ * shell is passed over. */
+#pragma once
+
+#include "base/list.h"
+
+typedef enum {
+    REDIRECT_FROM,          /* < word */
+    REDIRECT_TO,            /* > word */
+    REDIRECT_APPEND,        /* >> word */
+    REDIRECT_ERRORS,        /* 2> word, or another descriptor's */
+    REDIRECT_DESCRIPTOR,    /* >& word */
+    REDIRECT_HERE_STRING,   /* <<< word */
+    REDIRECT_HERE_DOCUMENT, /* << word */
+} redirection_kind_t;
+
+typedef struct redirection {
+    redirection_kind_t kind;
+    text_t word;
+    text_t body;   /* of a here-document */
+    bool indented; /* <<- */
+    struct redirection *next;
+} redirection_t;
+
+typedef enum {
+    NODE_COMMAND,  /* `words` */
+    NODE_PIPELINE, /* of its children */
+    NODE_GROUP,    /* { }, if and case; `words` are expanded, then the children run */
+    NODE_SUBSHELL,
+    NODE_FOR,      /* `name` takes each of `words` */
+    NODE_WHILE,    /* the first child is the condition; also until, and for (( )) */
+    NODE_FUNCTION, /* defines `name` as its child */
+} node_kind_t;
+
+typedef struct node {
+    node_kind_t kind;
+    bool conditional; /* it follows && or ||, or is a branch */
+    bool background;
+    text_t name;
+    texts_t words;
+    redirection_t *redirections;
+    struct node *first; /* child */
+    struct node *next;  /* sibling */
+} node_t;
+
+/* Gives a group that refers to `script`, and the count of its commands. Sets `*cut_short` when that
+ * count or the nesting passed its limit. */
+const node_t *shell_parse(arena_t *arena, text_t script, size_t *commands, bool *cut_short);
