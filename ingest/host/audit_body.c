@@ -1,0 +1,217 @@
+/* The fields of an audit record. A string that a process controls is "quoted", or else in hex.
+ * User-space records nest a second list in msg='...', and an enriched log adds names in capitals
+ * after byte 0x1d. Words that are no field, as in "avc: denied { read } for", go in `text`. */
+#include "ingest/host/audit_line.h"
+
+#include "base/digest.h"
+
+#include <ctype.h>
+
+static const text_t encoded_names[] = {
+    TEXT_INIT("comm"), TEXT_INIT("exe"),   TEXT_INIT("cwd"),     TEXT_INIT("name"),
+    TEXT_INIT("key"),  TEXT_INIT("cmd"),   TEXT_INIT("profile"), TEXT_INIT("proctitle"),
+    TEXT_INIT("path"), TEXT_INIT("ocomm"), TEXT_INIT("acct"),    TEXT_INIT("data"),
+};
+
+typedef struct {
+    arena_t *arena;
+    const audit_line_t *line;
+    const char *at;
+    const char *end;
+    bool nested; /* inside msg='...' */
+} reader_t;
+
+static text_t between(const char *start, const char *end) {
+    return (text_t){start, (size_t)(end - start)};
+}
+
+/* rsyslog spells the 0x1d as "#035". */
+static bool at_escaped_separator(const reader_t *reader) {
+    return *reader->at == '#' && text_starts(between(reader->at, reader->end), TEXT("#035"));
+}
+
+static bool skip_separators(reader_t *reader) {
+    while (reader->at < reader->end) {
+        if (at_escaped_separator(reader)) {
+            reader->at += strlen("#035");
+        } else if (*reader->at == '\'') {
+            reader->nested = false;
+            reader->at++;
+        } else if ((unsigned char)*reader->at <= ' ' || *reader->at == ',') {
+            reader->at++;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Up to an '=' or the end of the word. */
+static text_t read_name(reader_t *reader) {
+    const char *start = reader->at;
+    const char *at = start;
+    while (at < reader->end && *at != '=' && (unsigned char)*at > ' ') {
+        at++;
+    }
+    reader->at = at;
+    return between(start, at);
+}
+
+static bool take_byte(reader_t *reader, char byte) {
+    bool found = reader->at < reader->end && *reader->at == byte;
+    reader->at += found;
+    return found;
+}
+
+static text_t read_until(reader_t *reader, char closing) {
+    text_t rest = between(reader->at, reader->end);
+    text_t value = text_slice(rest, 0, text_find_byte(rest, closing));
+    reader->at += value.size;
+    take_byte(reader, closing);
+    return value;
+}
+
+static text_t read_bare(reader_t *reader) {
+    const char *start = reader->at;
+    for (; reader->at < reader->end; reader->at++) {
+        unsigned char byte = (unsigned char)*reader->at;
+        if (byte <= '\'' &&
+            (byte <= ' ' || (byte == '\'' && reader->nested) || at_escaped_separator(reader))) {
+            break;
+        }
+    }
+    return between(start, reader->at);
+}
+
+/* An interpreted value may hold spaces, so it runs until a word that `is_name` accepts. */
+static text_t read_spaced(reader_t *reader, bool (*is_name)(text_t)) {
+    const char *start = reader->at;
+    const char *end = read_bare(reader).size + start;
+    for (reader_t ahead = *reader; take_byte(&ahead, ' '); *reader = ahead) {
+        text_t word = read_bare(&ahead);
+        size_t equals = text_find_byte(word, '=');
+        if (equals != TEXT_NOT_FOUND && is_name(text_slice(word, 0, equals))) {
+            break;
+        }
+        end = word.size ? ahead.at : end;
+    }
+    return between(start, end);
+}
+
+static bool is_field_name(text_t name) {
+    return name.size && isalpha((unsigned char)name.data[0]);
+}
+
+static bool is_encoded(text_t name) {
+    for (size_t i = 0; i < COUNT_OF(encoded_names); i++) {
+        if (name.size == encoded_names[i].size && name.data[0] == encoded_names[i].data[0] &&
+            text_equal(name, encoded_names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static text_t read_value(reader_t *reader, text_t name) {
+    if (take_byte(reader, '"')) {
+        return read_until(reader, '"');
+    }
+    if (name.size == strlen("saddr") && text_equal_nocase(name, TEXT("saddr")) &&
+        take_byte(reader, '{')) {
+        return text_trim(read_until(reader, '}'));
+    }
+    if (reader->line->interpreted) {
+        return read_spaced(reader, is_field_name);
+    }
+    text_t value = read_bare(reader);
+    text_t decoded;
+    return is_encoded(name) && hex_decode(reader->arena, value, &decoded) ? decoded : value;
+}
+
+/* "a1" or "a1[2]" */
+static bool parse_piece_name(text_t name, argument_piece_t *piece) {
+    int64_t argument;
+    int64_t place = 0;
+    if (!text_take(&name, TEXT("a")) || !text_to_integer(text_cut(&name, '['), &argument) ||
+        (name.size && !text_to_integer(text_cut(&name, ']'), &place))) {
+        return false;
+    }
+    *piece = (argument_piece_t){.argument = (uint32_t)argument, .place = (uint32_t)place};
+    return true;
+}
+
+static bool is_argument_name(text_t name) {
+    argument_piece_t piece;
+    return parse_piece_name(text_cut(&name, '_'), &piece);
+}
+
+/* Judged by its start, since reading all of a long one would double the time taken. */
+static bool looks_hex(text_t value) {
+    for (size_t i = 0; i < value.size && i < 16; i++) {
+        if (!isxdigit((unsigned char)value.data[i]) || islower((unsigned char)value.data[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void read_piece(reader_t *reader, argument_piece_t *piece) {
+    if (reader->line->interpreted) {
+        piece->text = read_spaced(reader, is_argument_name);
+    } else if (take_byte(reader, '"')) {
+        piece->text = read_until(reader, '"');
+    } else {
+        piece->text = read_until(reader, ' ');
+        piece->hex = looks_hex(piece->text);
+    }
+}
+
+/* Some exports run two records of an event together on one line. */
+static bool take_second_header(reader_t *reader, text_t name) {
+    if (!text_is(name, "type") || reader->nested) {
+        return false;
+    }
+    text_t rest = between(reader->at, reader->end);
+    if (!text_take(&rest, TEXT(" msg=audit(")) || !text_take(&rest, reader->line->stamp) ||
+        !text_take(&rest, TEXT("):"))) {
+        return false;
+    }
+    reader->at = rest.data;
+    return true;
+}
+
+/* Adds `word` to the record's `text` field if that is its last, or else starts one. */
+static void add_free_word(arena_t *arena, audit_record_t *record, text_t word) {
+    field_t *last = record->fields.count ? &record->fields.items[record->fields.count - 1] : NULL;
+    bool follows = last && text_is(last->name, "text") && last->value.data &&
+                   (uintptr_t)word.data - (uintptr_t)last->value.data <= last->value.size + 2;
+    if (follows) {
+        last->value = between(last->value.data, word.data + word.size);
+    } else {
+        LIST_PUSH(arena, &record->fields, (field_t){TEXT("text"), word});
+    }
+}
+
+void audit_line_read(arena_t *arena, const audit_line_t *line, audit_t *audit) {
+    reader_t reader = {arena, line, line->body.data, line->body.data + line->body.size, false};
+    audit_record_t *record = audit_add_record(arena, audit, line->type);
+    while (skip_separators(&reader)) {
+        text_t name = read_name(&reader);
+        argument_piece_t piece;
+        if (!take_byte(&reader, '=') || !name.size) {
+            add_free_word(arena, record, name);
+        } else if (text_is(record->type, "EXECVE") && parse_piece_name(name, &piece)) {
+            read_piece(&reader, &piece);
+            LIST_PUSH(arena, &audit->pieces, piece);
+        } else if (text_is(name, "msg") && take_byte(&reader, '\'')) {
+            reader.nested = true;
+        } else {
+            text_t value = read_value(&reader, name);
+            if (take_second_header(&reader, name)) {
+                record = audit_add_record(arena, audit, audit_type_name(value));
+            } else {
+                LIST_PUSH(arena, &record->fields, (field_t){name, value});
+            }
+        }
+    }
+}

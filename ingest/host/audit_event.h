@@ -1,0 +1,7 @@
+/* From the records of an audit event to what it means. */
+#pragma once
+
+#include "ingest/host/audit.h"
+
+/* Fills in all of `event` but its spans, id, scope and times. */
+void audit_describe(arena_t *arena, audit_t *audit, event_t *event);

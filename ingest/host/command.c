@@ -1,0 +1,108 @@
+/* From an exec's arguments to traces. */
+#include "ingest/host/command.h"
+
+#include "detect/shell_words.h"
+#include "ingest/host/wrappers.h"
+
+/* No program's name or option is longer, so a longer argument is not decoded to look for one. */
+#define WORD_BYTES 256
+
+static const char *const shells[] = {"bash", "sh", "dash", "zsh", "ash", "ksh"};
+
+/* Programs that run the command at the end of their arguments. In those of any other program,
+ * "sh -c" is only mentioned. */
+static const char *const launchers[] = {
+    "env",     "sudo",   "doas",   "setpriv", "runuser",  "timeout", "nohup",
+    "setsid",  "nice",   "stdbuf", "time",    "busybox",  "bwrap",   "unshare",
+    "nsenter", "chroot", "tini",   "gosu",    "firejail", "nsjail",  "codex-linux-sandbox",
+};
+
+static const struct {
+    text_t name; /* which a version may follow */
+    const char *option;
+} interpreters[] = {
+    {TEXT_INIT("python"), "-c"}, {TEXT_INIT("node"), "-e"}, {TEXT_INIT("perl"), "-e"},
+    {TEXT_INIT("ruby"), "-e"},   {TEXT_INIT("php"), "-r"},
+};
+
+static bool is_shell(text_t word) {
+    text_t name = text_basename(word);
+    text_take(&name, TEXT("-")); /* a login shell */
+    return text_index(name, shells, COUNT_OF(shells)) >= 0;
+}
+
+static bool is_launcher(texts_t words) {
+    return text_index(text_basename(words.items[0]), launchers, COUNT_OF(launchers)) >= 0 ||
+           (words.count > 1 && text_starts(words.items[1], TEXT("--codex-run-as-")));
+}
+
+/* The place of the script that the shell at `shell` is given with -c, or 0. */
+static uint32_t script_after(texts_t words, uint32_t shell) {
+    bool has_script = false;
+    for (uint32_t i = shell + 1; i < words.count; i++) {
+        text_t word = words.items[i];
+        if (!text_starts(word, TEXT("-")) && !text_starts(word, TEXT("+"))) {
+            return has_script ? i : 0;
+        }
+        if (!text_starts(word, TEXT("--"))) {
+            has_script |= text_find_byte(word, 'c') != TEXT_NOT_FOUND;
+            i += text_ends(word, TEXT("o")) || text_ends(word, TEXT("O")); /* -o pipefail */
+        }
+    }
+    return 0;
+}
+
+static uint32_t find_script(texts_t words) {
+    if (!is_launcher(words)) {
+        return is_shell(words.items[0]) ? script_after(words, 0) : 0;
+    }
+    for (uint32_t i = 1; i + 1 < words.count; i++) {
+        if (is_shell(words.items[i]) && !is_shell(words.items[i + 1])) {
+            return script_after(words, i);
+        }
+    }
+    return 0;
+}
+
+static text_t find_code(texts_t words) {
+    text_t name = text_basename(words.items[0]);
+    for (size_t row = 0; row < COUNT_OF(interpreters); row++) {
+        if (!text_starts(name, interpreters[row].name)) {
+            continue;
+        }
+        for (uint32_t i = 1; i + 1 < words.count && text_starts(words.items[i], TEXT("-")); i++) {
+            if (text_is(words.items[i], interpreters[row].option)) {
+                return words.items[i + 1];
+            }
+        }
+    }
+    return (text_t){0};
+}
+
+texts_t command_describe(arena_t *arena, arguments_t arguments, event_t *event) {
+    texts_t words = {0};
+    LIST_EACH (const argument_t, argument, arguments) {
+        LIST_PUSH(arena, &words, argument_slice(arena, argument, 0, WORD_BYTES));
+    }
+    if (!words.count) {
+        return words;
+    }
+    uint32_t script = find_script(words);
+    for (uint32_t i = 0; i < words.count; i++) {
+        text_t command;
+        const char *harness =
+            script && i == script ? wrapper_unwrap(arena, &arguments.items[i], &command) : NULL;
+        if (harness) {
+            words.items[i] = command;
+            event_add_trace(arena, event, TRACE_HARNESS, text_from(harness));
+        } else if (arguments.items[i].size > WORD_BYTES) {
+            words.items[i] = argument_text(arena, &arguments.items[i]);
+        }
+    }
+    event_add_trace(arena, event, TRACE_COMMAND, shell_join(arena, words));
+    if (script) {
+        event_add_trace(arena, event, TRACE_SCRIPT, words.items[script]);
+    }
+    event_add_trace(arena, event, TRACE_CODE, find_code(words));
+    return words;
+}

@@ -1,0 +1,9 @@
+/* What an exec's arguments say: the command line, and any script or code inside it. */
+#pragma once
+
+#include "ingest/host/arguments.h"
+#include "model/event.h"
+
+/* Adds the command, script, code and harness traces. Returns the arguments decoded, with the
+ * command inside a harness wrapper in the wrapper's place. */
+texts_t command_describe(arena_t *arena, arguments_t arguments, event_t *event);
