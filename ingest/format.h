@@ -14,13 +14,22 @@ typedef enum {
     FRAMING_JSON,
 } framing_t;
 
+/* What parser_begin remembers of a record, so that one with many events is hashed once. */
+typedef struct {
+    text_t bytes;
+    bool known;
+    uint64_t digest;
+} record_identity_t;
+
 /* Borrowed until the function that it is given to returns. */
 typedef struct {
-    text_t bytes;        /* without any syslog or container prefix */
-    text_t prefix;       /* that prefix */
-    text_t prefix_host;  /* the host that a syslog prefix names */
-    const value_t *json; /* for FRAMING_JSON */
-    span_t span;         /* the prefix included */
+    text_t bytes;                /* without any syslog or container prefix */
+    text_t prefix;               /* that prefix */
+    text_t prefix_host;          /* the host that a syslog prefix names */
+    const value_t *json;         /* for FRAMING_JSON */
+    span_t span;                 /* the prefix included */
+    text_t path;                 /* of the source */
+    record_identity_t *identity; /* may be NULL */
 } record_t;
 
 typedef enum {
@@ -42,6 +51,11 @@ typedef struct format {
     /* Files of one folder or archive that have this format are read as one stream, in the natural
      * order of their names. Otherwise only the rotations of one log are. */
     bool spans_files;
+    /* When one member of an archive has this format, so have all that are not recognised. */
+    bool owns_archive;
+    /* A session may begin with a copy of another's history, under the same native ids but perhaps
+     * with new times. Such a copy is a duplicate although its scope differs. */
+    bool copies_history;
 
     /* Asked of each of a file's first records. The format with the best answers reads the file. */
     probe_t (*probe)(const struct format *format, const record_t *record, arena_t *scratch);

@@ -12,6 +12,8 @@ arena_t *parser_scratch(parser_t *parser);
 arena_t *parser_arena(parser_t *parser);
 /* The path of the source being read; it lives as long as the stream. */
 text_t parser_path(const parser_t *parser);
+/* The host that the case file states for that source; empty when it states none. */
+text_t parser_host(const parser_t *parser);
 
 /* An event that begins at `record`, with its span and no time. Its lists live in `arena`. A record
  * that makes several events begins each of them. */
@@ -19,7 +21,8 @@ event_t parser_begin(arena_t *arena, const record_t *record, event_kind_t kind);
 /* Hands an event on, in any order. It is borrowed only until this returns. */
 void parser_emit(parser_t *parser, event_t *event);
 
-/* Reasons are copied, and equal ones are counted together: name the cause, and quote no values. */
+/* Reasons are copied, and equal ones are counted together (damage, only in neighbouring records):
+ * name the cause, and quote no values. */
 void parser_skip(parser_t *parser, const record_t *record, const char *reason);
 void parser_damage(parser_t *parser, const record_t *record, const char *reason);
 /* Any other note on the source that holds `span`: a gap, an assumption, a limit. */

@@ -1,0 +1,14 @@
+/* Deciding which format a file has, from its first records. */
+#pragma once
+
+#include "ingest/bytes/input.h"
+#include "ingest/format.h"
+
+typedef struct {
+    const format_t *format; /* NULL when none fits */
+    bool stamped;           /* each line is behind a bare time that is not the format's own */
+    bool blank;             /* there was nothing but white space and empty lists */
+} detection_t;
+
+/* Asks every format's probe. Most sure answers win, then most weak ones, then the earlier row. */
+detection_t detection_run(input_t *input, text_t path, formats_t formats);

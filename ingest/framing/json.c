@@ -1,0 +1,310 @@
+/* Framing JSON, however it was saved.
+ *
+ * A document that fills one line is parsed at once. Any other is scanned for its end, or for one of
+ * the format's lists, whose elements are then taken one at a time. After damage, reading goes on at
+ * the next place where a record plainly begins, and treats the remaining elements of any list as
+ * documents. */
+#include "ingest/framing/framer.h"
+
+#include "base/limits.h"
+#include "ingest/framing/json_scan.h"
+
+/* A longer line may be a whole export, so it is not parsed on the chance that it is one record. */
+#define QUICK_LINE_BYTES (1 * MIB)
+#define OPENING_BYTES 48
+
+static const char *const scan_reasons[] = {
+    [SCAN_BROKEN] = "a record is not valid JSON",
+    [SCAN_CUT_SHORT] = "a record is cut short",
+    [SCAN_TOO_DEEP] = "a record is nested deeper than the limit of 512 levels",
+    [SCAN_TOO_LARGE] = framer_too_large_reason,
+};
+_Static_assert(LIMIT_JSON_DEPTH == 512, "the reason above names the limit");
+
+/* The search of one document for lists. */
+typedef struct {
+    size_t at;
+    bool entered; /* a list was found, so the window has moved and the document is no record */
+    bool lost;    /* damage in that list has been dealt with, and the document left behind */
+} search_t;
+
+static bool take_document(framer_t *framer, bool in_array);
+
+static size_t column_of(const window_t *window) {
+    return window->offset - window->line_start;
+}
+
+static int pass_space(window_t *window) {
+    size_t at = 0;
+    int byte = json_scan_peek(window, &at);
+    window_advance(window, at);
+    return byte;
+}
+
+/* Whether a sound record starts here with `opening`, and is followed as a record would be. */
+static bool starts_sibling(window_t *window, text_t opening, bool in_array) {
+    size_t at = 0;
+    if (opening.size == 0 || !text_starts(window_ahead(window, opening.size), opening) ||
+        json_scan_value(window, &at) != SCAN_WHOLE) {
+        return false;
+    }
+    int next = json_scan_peek(window, &at);
+    return in_array ? next == ',' || next == ']' : next != ',' && next != ']' && next != '}';
+}
+
+/* Advances from a damaged record to the next '{' that starts a line and is indented no further, or
+ * that opens with the same key in the middle of a line, where it is not some member's value. */
+static void pass_damage(window_t *window, bool in_array, bool look_inside) {
+    char room[OPENING_BYTES];
+    text_t head = text_slice(window_ahead(window, sizeof room), 0, sizeof room);
+    size_t colon = look_inside ? text_find_byte(head, ':') : TEXT_NOT_FOUND;
+    text_t opening = {memcpy(room, head.data, head.size), colon == TEXT_NOT_FOUND ? 0 : colon};
+    size_t column = column_of(window);
+    uint64_t last_line = window->lines;
+    char last = ':';
+    for (int byte; (byte = pass_space(window)) != SCAN_END && !(window->pinned && !look_inside);) {
+        bool starts_line = window->lines != last_line || last == '\0';
+        if (byte == '{' &&
+            (starts_line ? last == '\0' || column_of(window) <= column
+                         : last != ':' && starts_sibling(window, opening, in_array))) {
+            return;
+        }
+        text_t rest = window_rest(window);
+        size_t run = 1;
+        while (run < rest.size && rest.data[run] != '{' && (unsigned char)rest.data[run] > ' ') {
+            run++;
+        }
+        last = rest.data[run - 1];
+        last_line = window->lines;
+        window_advance(window, run);
+    }
+}
+
+static void reject_record(framer_t *framer, scan_t scan, bool in_array) {
+    window_t *window = framer->window;
+    bool past_limit = scan == SCAN_TOO_DEEP || scan == SCAN_TOO_LARGE;
+    span_t span = window_span(window, 0);
+    pass_damage(window, in_array, !past_limit);
+    span.size = window->offset - span.offset;
+    framer->stopped |= span.size == 0;
+    framer_reject(framer, span, past_limit ? NOTE_LIMIT : NOTE_DAMAGED, scan_reasons[scan]);
+}
+
+static const value_t *parse_ahead(framer_t *framer, size_t size) {
+    arena_reset(&framer->scratch);
+    return value_parse_json(&framer->scratch, text_slice(window_rest(framer->window), 0, size),
+                            NULL);
+}
+
+static void accept_ahead(framer_t *framer, size_t size, const value_t *json, const char *list) {
+    record_t record = {
+        .bytes = text_slice(window_rest(framer->window), 0, size),
+        .json = json,
+        .span = window_span(framer->window, size),
+    };
+    framer_accept(framer, &record, list);
+}
+
+/* Accepts or rejects the value that was scanned from the window's place. False after damage. */
+static bool take_scanned(framer_t *framer, scan_t scan, size_t size, bool in_array,
+                         const char *list) {
+    const value_t *json = scan == SCAN_WHOLE ? parse_ahead(framer, size) : NULL;
+    if (!json) {
+        reject_record(framer, scan == SCAN_WHOLE ? SCAN_BROKEN : scan, in_array);
+        return false;
+    }
+    accept_ahead(framer, size, json, list);
+    window_advance(framer->window, size);
+    return true;
+}
+
+/* From the '[' at the window's place. False when it did not reach the ']'. */
+static bool take_array(framer_t *framer, const char *list) {
+    window_t *window = framer->window;
+    window_advance(window, 1);
+    while (framer_next(framer)) {
+        bool sound = true;
+        int byte = pass_space(window);
+        if (byte == ']') {
+            window_advance(window, 1);
+            return true;
+        }
+        if (byte == ',') {
+            window_advance(window, 1);
+        } else if (byte == '{' && !list) {
+            sound = take_document(framer, true);
+        } else if (byte != SCAN_END) {
+            size_t size = 0;
+            scan_t scan = json_scan_value(window, &size);
+            sound = take_scanned(framer, scan, size, true, list);
+        }
+        if (!sound) {
+            return false;
+        }
+    }
+    if (!framer->stopped) {
+        framer_reject(framer, window_span(window, 0), NOTE_DAMAGED,
+                      "the list of records is cut short");
+    }
+    return false;
+}
+
+/* The first list whose path is `parent` and `key`, then `after`: '\0' or '.'. */
+static const char *list_through(const framer_t *framer, text_t parent, text_t key, char after) {
+    for (const char *const *list = framer->lists; *list; list++) {
+        text_t path = text_from(*list);
+        if (text_take(&path, parent) && text_take(&path, key) &&
+            (path.size ? path.data[0] : '\0') == after) {
+            return *list;
+        }
+    }
+    return NULL;
+}
+
+static scan_t search_object(framer_t *framer, search_t *search, text_t path);
+
+static scan_t search_member(framer_t *framer, search_t *search, text_t path) {
+    window_t *window = framer->window;
+    size_t key_start = search->at + 1;
+    scan_t scan = json_scan_value(window, &search->at);
+    size_t key_end = search->at - 1;
+    if (scan != SCAN_WHOLE) {
+        return scan;
+    }
+    int byte = json_scan_peek(window, &search->at);
+    if (byte != ':') {
+        return json_scan_unexpected(window, byte);
+    }
+    search->at++;
+    byte = json_scan_peek(window, &search->at);
+    text_t key = text_slice(window_rest(window), key_start, key_end);
+    const char *list = NULL;
+    if (byte == '{' && (list = list_through(framer, path, key, '.'))) {
+        return search_object(framer, search, (text_t){list, path.size + key.size + 1});
+    }
+    if (byte != '[' || !(list = list_through(framer, path, key, '\0'))) {
+        return json_scan_value(window, &search->at);
+    }
+    window_advance(window, search->at);
+    *search = (search_t){.entered = true, .lost = !take_array(framer, list)};
+    return search->lost ? SCAN_BROKEN : SCAN_WHOLE;
+}
+
+/* `path` leads to this object, and ends with a dot unless it is empty. */
+static scan_t search_object(framer_t *framer, search_t *search, text_t path) {
+    for (search->at++;; search->at++) {
+        int byte = json_scan_peek(framer->window, &search->at);
+        if (byte == '"') {
+            scan_t scan = search_member(framer, search, path);
+            if (scan != SCAN_WHOLE) {
+                return scan;
+            }
+            byte = json_scan_peek(framer->window, &search->at);
+        }
+        if (byte == '}') {
+            search->at++;
+            return SCAN_WHOLE;
+        }
+        if (byte != ',') {
+            return json_scan_unexpected(framer->window, byte);
+        }
+    }
+}
+
+/* From the '{' at the window's place. False after damage. */
+static bool take_document(framer_t *framer, bool in_array) {
+    search_t search = {0};
+    scan_t scan = framer->lists ? search_object(framer, &search, (text_t){0})
+                                : json_scan_value(framer->window, &search.at);
+    if (!search.entered) {
+        return take_scanned(framer, scan, search.at, in_array, NULL);
+    }
+    window_advance(framer->window, search.at);
+    if (scan != SCAN_WHOLE && !search.lost) {
+        framer_reject(framer, window_span(framer->window, 0), NOTE_DAMAGED,
+                      "the document is damaged after its list of records");
+    }
+    return scan == SCAN_WHOLE;
+}
+
+static const char *list_in(const framer_t *framer, const value_t *json) {
+    for (const char *const *list = framer->lists; list && *list; list++) {
+        if (value_is(value_at(json, *list), VALUE_ARRAY)) {
+            return *list;
+        }
+    }
+    return NULL;
+}
+
+/* The usual case: the line is exactly one record. */
+static bool take_quickly(framer_t *framer) {
+    size_t length = window_line_length(framer->window, QUICK_LINE_BYTES);
+    if (length == TEXT_NOT_FOUND) {
+        return false;
+    }
+    text_t line = text_trim(text_slice(window_rest(framer->window), 0, length));
+    const value_t *json = text_ends(line, TEXT("}")) ? parse_ahead(framer, line.size) : NULL;
+    if (!json || list_in(framer, json)) {
+        return false;
+    }
+    accept_ahead(framer, line.size, json, NULL);
+    window_pass_line(framer->window, length);
+    return true;
+}
+
+/* A line that does not begin as JSON does: a record behind a prefix, a heading, or damage. The
+ * elements of a list in such a line all cite the whole line. */
+static void take_other_line(framer_t *framer) {
+    record_t record;
+    if (!framer_take_line(framer, &record)) {
+        return;
+    }
+    text_t line = record.bytes;
+    text_t lead = text_slice(line, 0, text_find_byte(line, '{'));
+    record.bytes = text_trim(text_skip(line, lead.size));
+    if (record.bytes.size > 0 && text_find_byte(lead, '"') == TEXT_NOT_FOUND) {
+        record.json = value_parse_json(&framer->scratch, record.bytes, NULL);
+    }
+    if (!record.json) {
+        bool heading = framer->accepted == 0 && framer_is_heading(line);
+        framer_reject(framer, record.span, heading ? NOTE_SKIPPED : NOTE_DAMAGED,
+                      heading ? framer_heading_reason : "a line is not JSON");
+        return;
+    }
+    record.prefix = text_or(record.prefix, lead);
+    const char *list = list_in(framer, record.json);
+    if (!list) {
+        framer_accept(framer, &record, NULL);
+        return;
+    }
+    VALUE_EACH (element, value_at(record.json, list)) {
+        record.json = element;
+        record.bytes = value_spell(&framer->scratch, element);
+        framer_accept(framer, &record, list);
+    }
+}
+
+/* Tells an array of records from a bracket that begins a prefix or a heading. */
+static bool starts_array(window_t *window) {
+    size_t at = 1;
+    int byte = json_scan_peek(window, &at);
+    return byte == '{' || byte == '[' || byte == '"' || byte == ']';
+}
+
+void framer_split_json(framer_t *framer) {
+    window_t *window = framer->window;
+    while (framer_next(framer)) {
+        text_t head = window_ahead(window, OPENING_BYTES);
+        char byte = head.data[0];
+        if (strchr(" \t\r\n,]}", byte)) {
+            window_advance(window, 1);
+        } else if (byte == '[' && starts_array(window)) {
+            take_array(framer, NULL);
+        } else if (byte != '{' || text_starts(head, TEXT("{\"log\":\""))) {
+            take_other_line(framer);
+        } else if (column_of(window) > 0 || !take_quickly(framer)) {
+            take_document(framer, false);
+        }
+    }
+    framer_release(framer);
+}

@@ -1,0 +1,267 @@
+/* One stream's parser: the state that a format works in, and the account of its records. */
+#include "ingest/driver.h"
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "ingest/framing/framer.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <xxhash.h>
+
+/* Damage is listed place by place until a source has this many notes, and then only counted. */
+#define MOST_PLACES 1000
+#define MOST_HEADING_LINES 20
+/* For a log that has not shown its year: plainly not the true one, and a leap year. */
+#define UNKNOWN_YEAR 1972
+
+/* The note that the next record with the same reason may be counted in. */
+typedef struct {
+    uint32_t number;      /* from 1 */
+    uint64_t last_record; /* that it counts */
+} open_note_t;
+
+struct parser {
+    const stream_t *stream;
+    const case_t *case_file;
+    const sink_t *sink;
+    void *state;
+    arena_t arena;
+    arena_t scratch;
+
+    sources_t sources; /* the last is being read */
+    source_setting_t setting;
+    span_t place; /* of the last record */
+    map_t open_notes;
+    buffer_t key;
+
+    int year; /* of the last time that had none; 0 before the first */
+    int64_t last_time_us;
+    int64_t last_dated_us;
+};
+
+const format_t *parser_format(const parser_t *parser) {
+    return parser->stream->format;
+}
+
+void *parser_state(parser_t *parser) {
+    return parser->state;
+}
+
+arena_t *parser_scratch(parser_t *parser) {
+    return &parser->scratch;
+}
+
+arena_t *parser_arena(parser_t *parser) {
+    return &parser->arena;
+}
+
+text_t parser_path(const parser_t *parser) {
+    return parser->sources.items[parser->sources.count - 1].path;
+}
+
+text_t parser_host(const parser_t *parser) {
+    return parser->setting.host;
+}
+
+/* SHA-256, so that whoever wrote one record cannot give it the id of another. */
+static uint64_t digest_record(const record_t *record) {
+    uint64_t digest = digest_prefix(digest_of(record->bytes));
+    return record->prefix.size
+               ? XXH3_64bits_withSeed(record->prefix.data, record->prefix.size, digest)
+               : digest;
+}
+
+event_t parser_begin(arena_t *arena, const record_t *record, event_kind_t kind) {
+    record_identity_t own = {0};
+    record_identity_t *identity = record->identity;
+    /* A format may pass a part of the record that it was given. */
+    if (!identity || identity->bytes.data != record->bytes.data ||
+        identity->bytes.size != record->bytes.size) {
+        identity = &own;
+    }
+    if (!identity->known) {
+        identity->known = true;
+        identity->digest = digest_record(record);
+    }
+    event_t event = {
+        .id = identity->digest,
+        .start_us = TIME_NONE,
+        .end_us = TIME_NONE,
+        .kind = kind,
+    };
+    event_add_span(arena, &event, record->span);
+    return event;
+}
+
+static void cover(source_t *source, int64_t time_us) {
+    if (time_us == TIME_NONE) {
+        return;
+    }
+    if (source->first_us == TIME_NONE || time_us < source->first_us) {
+        source->first_us = time_us;
+    }
+    source->last_us = time_us > source->last_us ? time_us : source->last_us;
+}
+
+void parser_emit(parser_t *parser, event_t *event) {
+    source_t *source = &parser->sources.items[event_source(event)];
+    source->events++;
+    cover(source, event->start_us);
+    cover(source, event->end_us);
+    event_t scoped = *event;
+    scoped.id = XXH3_64bits_withSeed(event->scope.data, event->scope.size, event->id);
+    scoped.id = XXH3_64bits_withSeed(&event->part, sizeof event->part, scoped.id);
+    parser->sink->event(parser->sink->context, &scoped);
+}
+
+void parser_note(parser_t *parser, span_t span, note_kind_t kind, const char *reason) {
+    source_t *source = &parser->sources.items[span.source];
+    parser->key.size = 0;
+    buffer_add(&parser->key, MAP_KEY(span.source));
+    buffer_add(&parser->key, MAP_KEY(kind));
+    buffer_add_string(&parser->key, reason);
+    open_note_t *open =
+        map_obtain(&parser->arena, &parser->open_notes, buffer_text(&parser->key), sizeof *open);
+    bool elsewhere = (kind == NOTE_DAMAGED || kind == NOTE_LIMIT || kind == NOTE_GAP) &&
+                     source->records > open->last_record + 1 && source->notes.count < MOST_PLACES;
+    if (open->number == 0 || elsewhere) {
+        text_t copy = arena_copy(&parser->arena, text_from(reason));
+        LIST_PUSH(&parser->arena, &source->notes, (note_t){kind, span.line, span.offset, 0, copy});
+        open->number = source->notes.count;
+    }
+    source->notes.items[open->number - 1].count++;
+    open->last_record = source->records;
+}
+
+static void set_aside(parser_t *parser, span_t span, note_kind_t kind, const char *reason) {
+    source_t *source = &parser->sources.items[span.source];
+    *(kind == NOTE_SKIPPED ? &source->skipped : &source->damaged) += 1;
+    parser_note(parser, span, kind, reason);
+}
+
+void parser_skip(parser_t *parser, const record_t *record, const char *reason) {
+    set_aside(parser, record->span, NOTE_SKIPPED, reason);
+}
+
+void parser_damage(parser_t *parser, const record_t *record, const char *reason) {
+    const format_t *format = parser_format(parser);
+    const source_t *source = &parser->sources.items[record->span.source];
+    bool heading = format->framing == FRAMING_LINES && source->records == source->skipped + 1 &&
+                   source->records <= MOST_HEADING_LINES && framer_is_heading(record->bytes) &&
+                   format->probe(format, record, &parser->scratch) == PROBE_NO;
+    set_aside(parser, record->span, heading ? NOTE_SKIPPED : NOTE_DAMAGED,
+              heading ? framer_heading_reason : reason);
+}
+
+static int year_of(int64_t time_us) {
+    struct tm parts = {0};
+    gmtime_r(&(time_t){time_us / SECOND_US}, &parts);
+    return parts.tm_year + 1900;
+}
+
+/* A time with no year takes the stated one, or that of the last time with a year, and moves on to
+ * the next when the log passes from December to January. */
+static bool supply_year(parser_t *parser, text_t text, stamp_t *stamp) {
+    if (parser->year == 0) {
+        int seen = parser->last_dated_us ? year_of(parser->last_dated_us) : UNKNOWN_YEAR;
+        parser->year = parser->setting.year ? parser->setting.year : seen;
+    }
+    if (!stamp_parse(text, parser->year, stamp)) {
+        return false;
+    }
+    if (stamp->us < parser->last_time_us - 300 * DAY_US &&
+        !stamp_parse(text, ++parser->year, stamp)) {
+        return false;
+    }
+    parser->last_time_us = stamp->us;
+    if (!parser->setting.year) {
+        text_t reason =
+            arena_format(&parser->scratch, "times have no year; %d is assumed", parser->year);
+        parser_note(parser, parser->place, NOTE_ASSUMPTION, reason.data);
+    }
+    return true;
+}
+
+int64_t parser_time(parser_t *parser, text_t text, int32_t *precision_us) {
+    stamp_t stamp;
+    if (!stamp_parse(text, UNKNOWN_YEAR, &stamp) ||
+        (stamp.yearless && !supply_year(parser, text, &stamp))) {
+        return TIME_NONE;
+    }
+    parser->last_dated_us = stamp.yearless ? parser->last_dated_us : stamp.us;
+    if (precision_us) {
+        *precision_us = stamp.precision_us;
+    }
+    if (!stamp.zoned && parser->setting.zone.name.size == 0) {
+        parser_note(parser, parser->place, NOTE_ASSUMPTION, "times have no zone; UTC is assumed");
+    }
+    return stamp.zoned ? stamp.us : zone_to_utc(&parser->setting.zone, stamp.us);
+}
+
+parser_t *parser_open(const stream_t *stream, const case_t *case_file, const sink_t *sink) {
+    parser_t *parser = memory_alloc(1, sizeof *parser);
+    *parser = (parser_t){.stream = stream, .case_file = case_file, .sink = sink};
+    parser->sources.capacity = stream->entries.count;
+    parser->sources.items = arena_alloc(&parser->arena, stream->entries.count, sizeof(source_t));
+    if (stream->format && stream->format->state_size > 0) {
+        parser->state = arena_alloc(&parser->arena, 1, stream->format->state_size);
+    }
+    return parser;
+}
+
+source_t *parser_next_source(parser_t *parser) {
+    const stream_t *stream = parser->stream;
+    parser->place = (span_t){.source = parser->sources.count};
+    source_t *source = &parser->sources.items[parser->sources.count++];
+    *source = (source_t){
+        .path = stream->entries.items[parser->place.source].path,
+        .stream = stream->name,
+        .format = text_from(stream->format ? stream->format->name : NULL),
+        .family = stream->format ? stream->format->family : FAMILY_NONE,
+        .first_us = TIME_NONE,
+        .last_us = TIME_NONE,
+    };
+    if (parser->case_file) {
+        const organisation_t *owner = case_owner_of_source(parser->case_file, source->path);
+        source->organisation = owner ? owner->key : (text_t){0};
+        parser->setting = case_source_setting(parser->case_file, source->path);
+    }
+    return source;
+}
+
+bool parser_accept(void *context, const record_t *record, const char *list) {
+    (void)list;
+    parser_t *parser = context;
+    record_t placed = *record;
+    placed.span.source = parser->place.source;
+    parser->place = placed.span;
+    parser->sources.items[placed.span.source].records++;
+    parser_format(parser)->parse(parser, &placed);
+    arena_reset(&parser->scratch);
+    return true;
+}
+
+void parser_reject(void *context, span_t span, note_kind_t kind, const char *reason) {
+    parser_t *parser = context;
+    span.source = parser->place.source;
+    if (span.size == 0) {
+        parser_note(parser, span, kind, reason);
+        return;
+    }
+    parser->sources.items[span.source].records++;
+    set_aside(parser, span, kind, reason);
+}
+
+void parser_close(parser_t *parser) {
+    const format_t *format = parser_format(parser);
+    if (format && format->finish) {
+        format->finish(parser);
+    }
+    parser->sink->account(parser->sink->context, parser->stream, parser->sources);
+    buffer_release(&parser->key);
+    arena_release(&parser->scratch);
+    arena_release(&parser->arena);
+    free(parser);
+}

@@ -1,0 +1,101 @@
+/* The order of files, as their names give it. */
+#include "ingest/rotation.h"
+
+#include "base/list.h"
+
+#include <ctype.h>
+
+#define MOST_NUMBER_DIGITS 5
+
+static const char *const packing_extensions[] = {".gz", ".zst", ".zstd", ".xz", ".bz2"};
+
+static size_t count_digits(text_t text) {
+    size_t count = 0;
+    while (count < text.size && isdigit((unsigned char)text.data[count])) {
+        count++;
+    }
+    return count;
+}
+
+static text_t extension_of(text_t path) {
+    text_t name = text_basename(path);
+    return text_skip(name, text_find_last_byte(name, '.'));
+}
+
+/* 20260713 or 2026-07-13, with any time or count after it; or seconds since 1970. */
+static bool is_date(text_t text) {
+    size_t digits = count_digits(text);
+    bool dashed = digits == 4 && text_starts(text, TEXT("20")) &&
+                  count_digits(text_skip(text, 5)) == 2 && count_digits(text_skip(text, 8)) == 2;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!strchr("0123456789-_.:TZ", text.data[i])) {
+            return false;
+        }
+    }
+    return dashed || digits >= 8;
+}
+
+/* Takes a date or a number from the end of `*stem`. */
+static bool take_suffix(text_t *stem, rotation_t *rotation) {
+    text_t name = text_basename(*stem);
+    for (size_t i = 1; i < name.size; i++) {
+        text_t suffix = text_skip(name, i + 1);
+        bool numbered = name.data[i] == '.' && suffix.size <= MOST_NUMBER_DIGITS &&
+                        count_digits(suffix) == suffix.size;
+        if (numbered ? text_to_integer(suffix, &rotation->number)
+                     : strchr(".-_", name.data[i]) && is_date(suffix)) {
+            rotation->date = numbered ? (text_t){0} : suffix;
+            stem->size -= suffix.size + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+rotation_t rotation_of(arena_t *arena, text_t path) {
+    while (text_index(extension_of(path), packing_extensions, COUNT_OF(packing_extensions)) >= 0) {
+        path.size -= extension_of(path).size;
+    }
+    rotation_t rotation = {.log = path, .number = -1};
+    text_t extension = extension_of(path);
+    text_t stem = text_slice(path, 0, path.size - extension.size);
+    if (!take_suffix(&rotation.log, &rotation) && take_suffix(&stem, &rotation)) {
+        rotation.log = arena_format(arena, "%.*s%.*s", TEXT_ARG(stem), TEXT_ARG(extension));
+    }
+    return rotation;
+}
+
+int rotation_compare(const rotation_t *a, const rotation_t *b) {
+    if (a->date.size > 0 && b->date.size > 0) {
+        return natural_compare(a->date, b->date);
+    }
+    int order = COMPARE(b->date.size, a->date.size);
+    return order ? order : COMPARE(b->number, a->number);
+}
+
+/* Takes a run of digits, giving it without leading zeros; or else takes one byte. */
+static text_t take_piece(text_t *text) {
+    size_t digits = count_digits(*text);
+    text_t piece = text_slice(*text, 0, digits ? digits : 1);
+    *text = text_skip(*text, piece.size);
+    while (piece.size > 1 && text_take(&piece, TEXT("0"))) {
+    }
+    return piece;
+}
+
+int natural_compare(text_t a, text_t b) {
+    text_t a_rest = a;
+    text_t b_rest = b;
+    while (a_rest.size > 0 && b_rest.size > 0) {
+        text_t a_piece = take_piece(&a_rest);
+        text_t b_piece = take_piece(&b_rest);
+        bool numbers = count_digits(a_piece) > 0 && count_digits(b_piece) > 0;
+        int order = numbers ? COMPARE(a_piece.size, b_piece.size) : 0;
+        order = order ? order : text_compare(a_piece, b_piece);
+        if (order) {
+            return order;
+        }
+    }
+    int order = COMPARE(a_rest.size, b_rest.size);
+    return order ? order : text_compare(a, b);
+}
