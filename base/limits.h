@@ -38,3 +38,8 @@
 #define LIMIT_OPEN_REQUESTS 65536
 /* Events weighed as the cause of one event. */
 #define LIMIT_LINK_CANDIDATES 256
+/* A transcript's calls that await their results; the ids and texts remembered in order to know a
+ * repeat; and the events held back until a session that has no id can be named. */
+#define LIMIT_OPEN_CALLS 256
+#define LIMIT_RECALLED_KEYS 131072
+#define LIMIT_UNNAMED_EVENTS 4096

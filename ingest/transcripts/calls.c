@@ -1,0 +1,144 @@
+/* Pairs tool calls with their results. */
+#include "ingest/transcripts/calls.h"
+
+#include "base/limits.h"
+
+static void hand_on(transcript_t *transcript, call_t *call) {
+    call_t **open = transcript->open_calls.items;
+    uint32_t index = 0;
+    while (open[index] != call) {
+        index++;
+    }
+    memmove(&open[index], &open[index + 1],
+            (--transcript->open_calls.count - index) * sizeof *open);
+
+    transcript_emit(transcript, &call->event);
+    arena_reset(&call->arena);
+    LIST_PUSH(parser_arena(transcript->parser), &transcript->spare_calls, call);
+}
+
+static call_t *hold(transcript_t *transcript, const event_t *event, text_t key) {
+    call_t *namesake = key.size ? calls_find(transcript, key) : NULL;
+    if (namesake) {
+        hand_on(transcript, namesake);
+    } else if (transcript->open_calls.count == LIMIT_OPEN_CALLS) {
+        call_t *oldest = transcript->open_calls.items[0];
+        parser_note(transcript->parser, oldest->event.spans.items[0], NOTE_LIMIT,
+                    "too many calls await results; the oldest is recorded without one");
+        hand_on(transcript, oldest);
+    }
+    arena_t *arena = parser_arena(transcript->parser);
+    call_t *call = transcript->spare_calls.count
+                       ? transcript->spare_calls.items[--transcript->spare_calls.count]
+                       : ARENA_NEW(arena, call_t);
+    call->key = arena_copy(&call->arena, key);
+    call->event = event_copy(&call->arena, event);
+    LIST_PUSH(arena, &transcript->open_calls, call);
+    transcript->record_used = true;
+    return call;
+}
+
+call_t *calls_open(transcript_t *transcript, text_t id, text_t name, const value_t *arguments) {
+    if (transcript->retells && transcript->session && id.size) {
+        /* Each telling of a session reaches the same first call, and so the same name. */
+        transcript_name_session(transcript, id);
+    }
+    event_t event = transcript_begin(transcript, KIND_TOOL_CALL);
+    event.actor = TEXT("agent");
+    event.action = name;
+    const session_t *session = transcript->session;
+    event_add_trace(transcript->scratch, &event, TRACE_MODEL, session->model);
+    const tool_t *tool = tool_describe(transcript->scratch, &event, arguments, session->directory);
+
+    bool is_new = transcript_identify(transcript, &event, id);
+    transcript->last_call_id = id;
+    if (!is_new) {
+        return NULL;
+    }
+    call_t *call = hold(transcript, &event, id);
+    call->tool = tool;
+    return call;
+}
+
+call_t *calls_open_command(transcript_t *transcript, text_t id, text_t name, text_t command) {
+    value_t member = {.key = TEXT("command"), .text = command, .type = VALUE_STRING};
+    value_t arguments = {.items = &member, .count = 1, .type = VALUE_OBJECT};
+    return calls_open(transcript, id, name, &arguments);
+}
+
+void call_add_field(call_t *call, const char *name, text_t value) {
+    if (call) {
+        event_add_field(&call->arena, &call->event, arena_copy(&call->arena, text_from(name)),
+                        arena_copy(&call->arena, value));
+    }
+}
+
+static bool in_current_session(const transcript_t *transcript, const call_t *call) {
+    return !call->event.scope.size || text_equal(call->event.scope, transcript->session->scope);
+}
+
+call_t *calls_find(transcript_t *transcript, text_t key) {
+    LIST_EACH (call_t *, call, transcript->open_calls) {
+        if ((!key.size || text_equal((*call)->key, key)) && in_current_session(transcript, *call)) {
+            return *call;
+        }
+    }
+    return NULL;
+}
+
+static bool holds_span(const event_t *event, span_t span) {
+    span_t last = event->spans.items[event->spans.count - 1];
+    return last.source == span.source && last.offset <= span.offset &&
+           span.offset + span.size <= last.offset + last.size;
+}
+
+void calls_close(transcript_t *transcript, call_t *call, reply_t reply) {
+    if (!call) {
+        return;
+    }
+    event_t *event = &call->event;
+    if (!holds_span(event, transcript->record.span)) {
+        LIST_PUSH(&call->arena, &event->spans, transcript->record.span);
+    }
+    event->end_us = transcript->now_us;
+    if (event->end_us != TIME_NONE && transcript->precision_us > event->precision_us) {
+        event->precision_us = transcript->precision_us;
+    }
+    reply_apply(&call->arena, event, call->tool, reply);
+    hand_on(transcript, call);
+}
+
+void calls_answer(transcript_t *transcript, text_t key, reply_t reply) {
+    call_t *call = calls_find(transcript, key);
+    if (call) {
+        calls_close(transcript, call, reply);
+        return;
+    }
+    event_t event = transcript_begin(transcript, KIND_OTHER);
+    if (transcript->retells &&
+        recall_memo(&transcript->recall, event.scope, TEXT("id"), key)->count++) {
+        transcript->skip_reason = "repeats an earlier record";
+        return;
+    }
+    event.action = TEXT("result");
+    event.target = key;
+    event.output = reply.text;
+    parser_note(transcript->parser, transcript->record.span, NOTE_GAP,
+                "a tool's result has no call before it");
+    transcript_emit(transcript, &event);
+}
+
+void calls_abandon_session(transcript_t *transcript) {
+    for (call_t *call; (call = calls_find(transcript, (text_t){0}));) {
+        hand_on(transcript, call);
+    }
+}
+
+void calls_release(transcript_t *transcript) {
+    while (transcript->open_calls.count) {
+        hand_on(transcript, transcript->open_calls.items[0]);
+    }
+    LIST_EACH (call_t *, call, transcript->spare_calls) {
+        arena_release(&(*call)->arena);
+    }
+}

@@ -1,0 +1,386 @@
+/* The table of tools, and how each kind of tool spells its arguments. */
+#include "ingest/transcripts/tools.h"
+
+#include "detect/shell_words.h"
+#include "ingest/traces.h"
+#include "ingest/transcripts/code_mode.h"
+
+#define TOOL(name, kind, effect, wrapping)                                                         \
+    { TEXT_INIT(name), TOOL_##kind, EFFECT_##effect, WRAPPING_##wrapping }
+
+/* An exact name is looked for first, and then the first that differs only in case. */
+static const tool_t tools[] = {
+    TOOL("bash", SHELL, EXECUTE, NONE),
+    TOOL("Bash", SHELL, EXECUTE, CLAUDE),
+    TOOL("PowerShell", SHELL, EXECUTE, CLAUDE),
+    TOOL("exec_command", SHELL, EXECUTE, CODEX),
+    TOOL("shell", SHELL, EXECUTE, CODEX),
+    TOOL("shell_command", SHELL, EXECUTE, CODEX),
+    TOOL("local_shell", SHELL, EXECUTE, CODEX),
+    TOOL("container.exec", SHELL, EXECUTE, CODEX),
+    TOOL("exec", SHELL, EXECUTE, CODEX),
+    TOOL("run_shell_command", SHELL, EXECUTE, GEMINI),
+    TOOL("write_stdin", TERMINAL, EXECUTE, CODEX),
+    TOOL("terminal", TERMINAL, EXECUTE, OPENHANDS),
+    TOOL("execute_bash", TERMINAL, EXECUTE, OPENHANDS),
+    TOOL("run", TERMINAL, EXECUTE, NONE),
+    TOOL("bash_command", TERMINAL, EXECUTE, NONE),
+    TOOL("bash_session", TERMINAL, EXECUTE, NONE),
+    TOOL("run_in_terminal", TERMINAL, EXECUTE, NONE),
+
+    TOOL("python", CODE, EXECUTE, NONE),
+    TOOL("execute_code", CODE, EXECUTE, NONE),
+    TOOL("code_execution", CODE, EXECUTE, NONE),
+    TOOL("code_interpreter", CODE, EXECUTE, NONE),
+    TOOL("execute_ipython_cell", CODE, EXECUTE, NONE),
+    TOOL("run_ipython", CODE, EXECUTE, NONE),
+    TOOL("js_repl", CODE, EXECUTE, NONE),
+
+    TOOL("Read", FILE, READ, NONE),
+    TOOL("NotebookRead", FILE, READ, NONE),
+    TOOL("read_file", FILE, READ, NONE),
+    TOOL("read_many_files", FILE, READ, NONE),
+    TOOL("get_file", FILE, READ, NONE),
+    TOOL("view_image", FILE, READ, NONE),
+    TOOL("open", FILE, READ, NONE),
+    TOOL("Grep", FILE, READ, NONE),
+    TOOL("grep_search", FILE, READ, NONE),
+    TOOL("grep_files", FILE, READ, NONE),
+    TOOL("search_file_content", FILE, READ, NONE),
+    TOOL("search_files", FILE, READ, NONE),
+    TOOL("Glob", FILE, LIST, NONE),
+    TOOL("LS", FILE, LIST, NONE),
+    TOOL("list_dir", FILE, LIST, NONE),
+    TOOL("list_directory", FILE, LIST, NONE),
+    TOOL("file_search", FILE, LIST, NONE),
+    TOOL("Write", FILE, CREATE, NONE),
+    TOOL("write_file", FILE, CREATE, NONE),
+    TOOL("create_file", FILE, CREATE, NONE),
+    TOOL("create", FILE, CREATE, NONE),
+    TOOL("Edit", FILE, MODIFY, NONE),
+    TOOL("MultiEdit", FILE, MODIFY, NONE),
+    TOOL("NotebookEdit", FILE, MODIFY, NONE),
+    TOOL("edit_file", FILE, MODIFY, NONE),
+    TOOL("replace", FILE, MODIFY, NONE),
+    TOOL("insert", FILE, MODIFY, NONE),
+    TOOL("patch", FILE, MODIFY, NONE),
+    TOOL("delete_file", FILE, DELETE, NONE),
+    TOOL("str_replace_editor", EDITOR, MODIFY, NONE),
+    TOOL("str_replace_based_edit_tool", EDITOR, MODIFY, NONE),
+    TOOL("text_editor", EDITOR, MODIFY, NONE),
+    TOOL("file_editor", EDITOR, MODIFY, NONE),
+    TOOL("apply_patch", PATCH, MODIFY, CODEX),
+
+    TOOL("WebFetch", WEB, READ, NONE),
+    TOOL("WebSearch", WEB, READ, NONE),
+    TOOL("web_search", WEB, READ, NONE),
+    TOOL("google_web_search", WEB, READ, NONE),
+    TOOL("http_request", WEB, READ, NONE),
+
+    TOOL("TodoWrite", OTHER, NONE, NONE),
+    TOOL("ToolSearch", OTHER, NONE, NONE),
+    TOOL("tool_search", OTHER, NONE, NONE),
+    TOOL("TaskOutput", OTHER, NONE, NONE),
+    TOOL("BashOutput", OTHER, NONE, NONE),
+    TOOL("AskUserQuestion", OTHER, NONE, NONE),
+    TOOL("ExitPlanMode", OTHER, NONE, NONE),
+    TOOL("update_plan", OTHER, NONE, NONE),
+    TOOL("write_todos", OTHER, NONE, NONE),
+    TOOL("task_tracker", OTHER, NONE, NONE),
+    TOOL("think", OTHER, NONE, NONE),
+    TOOL("finish", OTHER, NONE, NONE),
+    TOOL("submit", OTHER, NONE, NONE),
+    TOOL("mark_task_complete", OTHER, NONE, NONE),
+};
+
+/* For other tools, by a part of the name. Each counts only with the argument that its kind needs.
+ */
+static const tool_t families[] = {
+    TOOL("bash", SHELL, EXECUTE, NONE),
+    TOOL("shell", SHELL, EXECUTE, NONE),
+    TOOL("terminal", TERMINAL, EXECUTE, NONE),
+    TOOL("command", SHELL, EXECUTE, NONE),
+    TOOL("cmd", SHELL, EXECUTE, NONE),
+    TOOL("python", CODE, EXECUTE, NONE),
+    TOOL("fetch", WEB, READ, NONE),
+    TOOL("brows", WEB, READ, NONE),
+    TOOL("navigate", WEB, READ, NONE),
+};
+
+static const tool_t unknown_tool = TOOL("", OTHER, UNKNOWN, NONE);
+
+/* A call while it is being described. */
+typedef struct {
+    arena_t *arena;
+    event_t *event;
+    const value_t *arguments; /* NULL for a free-form tool */
+    const value_t *main;      /* the argument that is the event's input */
+    text_t directory;
+    effect_t effect;
+} description_t;
+
+const value_t *object_within(arena_t *arena, const value_t *value) {
+    if (value_is(value, VALUE_STRING) && text_starts(text_trim(value->text), TEXT("{"))) {
+        value = value_parse_json(arena, value->text, NULL);
+    }
+    return value_is(value, VALUE_OBJECT) ? value : NULL;
+}
+
+const value_t *first_present(const value_t *value, const char *const *paths) {
+    for (; value && *paths; paths++) {
+        const value_t *found = value_at(value, *paths);
+        if (found && found->type != VALUE_NULL) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static const tool_t *find_tool(arena_t *arena, text_t name) {
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (text_equal(name, tools[i].name)) {
+            return &tools[i];
+        }
+    }
+    /* MCP's tools are called "mcp__server__tool". */
+    for (size_t at; (at = text_find(name, TEXT("__"))) != TEXT_NOT_FOUND;) {
+        name = text_skip(name, at + 2);
+    }
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (text_equal_nocase(name, tools[i].name)) {
+            return &tools[i];
+        }
+    }
+    name = arena_lower(arena, name);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (text_contains(name, families[i].name)) {
+            return &families[i];
+        }
+    }
+    return &unknown_tool;
+}
+
+static text_t resolve(const description_t *call, text_t path) {
+    if (!path.size || !text_starts(call->directory, TEXT("/")) || path.data[0] == '/' ||
+        path.data[0] == '~') {
+        return path;
+    }
+    text_take(&path, TEXT("./"));
+    if (!path.size || text_is(path, ".")) {
+        return call->directory;
+    }
+    const char *slash = text_ends(call->directory, TEXT("/")) ? "" : "/";
+    return arena_format(call->arena, "%.*s%s%.*s", TEXT_ARG(call->directory), slash,
+                        TEXT_ARG(path));
+}
+
+static void add_file(description_t *call, text_t path) {
+    path = resolve(call, path);
+    call->event->target = text_or(call->event->target, path);
+    event_add_trace(call->arena, call->event, TRACE_FILE, path);
+}
+
+static void describe_patch(description_t *call, text_t patch) {
+    static const struct {
+        text_t heading;
+        effect_t effect;
+    } headings[] = {
+        {TEXT_INIT("*** Add File: "), EFFECT_CREATE},
+        {TEXT_INIT("*** Update File: "), EFFECT_MODIFY},
+        {TEXT_INIT("*** Move to: "), EFFECT_MODIFY},
+        {TEXT_INIT("*** Delete File: "), EFFECT_DELETE},
+    };
+    call->event->input = patch;
+    while (patch.size) {
+        text_t line = text_cut(&patch, '\n');
+        for (size_t i = 0; i < COUNT_OF(headings); i++) {
+            if (text_take(&line, headings[i].heading)) {
+                /* A patch that does different things to several files modifies them. */
+                bool agrees = !call->event->target.size || call->effect == headings[i].effect;
+                call->effect = agrees ? headings[i].effect : EFFECT_MODIFY;
+                add_file(call, text_trim(line));
+            }
+        }
+    }
+}
+
+text_t tool_script_in_argv(texts_t argv) {
+    if (argv.count < 3 ||
+        !word_listed(text_basename(argv.items[0]), "sh bash zsh dash ash ksh fish")) {
+        return (text_t){0};
+    }
+    for (uint32_t i = 1; i + 1 < argv.count && text_starts(argv.items[i], TEXT("-")); i++) {
+        if (!text_starts(argv.items[i], TEXT("--")) && text_contains(argv.items[i], TEXT("c"))) {
+            return argv.items[i + 1];
+        }
+    }
+    return (text_t){0};
+}
+
+static void describe_argv(description_t *call, const value_t *argv) {
+    texts_t words = {0};
+    VALUE_EACH (word, argv) {
+        LIST_PUSH(call->arena, &words, word->text);
+    }
+    if (words.count == 2 && text_is(words.items[0], "apply_patch")) {
+        describe_patch(call, words.items[1]);
+        return;
+    }
+    text_t script = tool_script_in_argv(words);
+    if (!script.size) {
+        script = shell_join(call->arena, words);
+        event_add_trace(call->arena, call->event, TRACE_COMMAND, script);
+    }
+    call->event->input = script;
+    event_add_trace(call->arena, call->event, TRACE_SCRIPT, script);
+}
+
+static void describe_shell(description_t *call, tool_kind_t kind) {
+    const value_t *arguments = call->arguments;
+    call->directory =
+        text_or(resolve(call, FIRST_TEXT(arguments, "workdir", "cwd", "working_directory",
+                                         "dir_path", "directory")),
+                call->directory);
+    call->main = FIRST_OF(arguments, "command", "cmd", "keystrokes", "chars", "input", "script");
+    if (value_is(call->main, VALUE_ARRAY)) {
+        describe_argv(call, call->main);
+    } else if (call->main && call->main->text.size) {
+        call->event->input = call->main->text;
+        event_add_trace(call->arena, call->event, TRACE_SCRIPT, call->main->text);
+    } else if (value_has(arguments, "commands")) {
+        texts_t commands = {0};
+        VALUE_EACH (command, call->main = value_at(arguments, "commands")) {
+            LIST_PUSH(call->arena, &commands, command->text);
+            event_add_trace(call->arena, call->event, TRACE_SCRIPT, command->text);
+        }
+        call->event->input = texts_join(call->arena, commands, "\n");
+    } else {
+        call->effect = EFFECT_UNKNOWN;
+    }
+    if (kind == TOOL_TERMINAL && call->event->input.size) {
+        event_add_field(call->arena, call->event, TEXT("typed"), TEXT("true"));
+    }
+    if (value_is_true(FIRST_OF(arguments, "run_in_background", "is_background", "background"),
+                      "")) {
+        event_add_trace(call->arena, call->event, TRACE_BACKGROUND, TEXT("true"));
+    }
+}
+
+static void describe_code(description_t *call) {
+    call->main = FIRST_OF(call->arguments, "code", "script", "source", "input");
+    call->event->input = text_or(value_text(call->main, ""), call->event->input);
+    event_add_trace(call->arena, call->event, TRACE_CODE, call->event->input);
+}
+
+static void describe_file(description_t *call, tool_kind_t kind) {
+    const value_t *arguments = call->arguments;
+    text_t verb = kind == TOOL_EDITOR ? value_text(arguments, "command") : (text_t){0};
+    call->effect = text_is(verb, "view")     ? EFFECT_READ
+                   : text_is(verb, "create") ? EFFECT_CREATE
+                                             : call->effect;
+    add_file(call, FIRST_TEXT(arguments, "file_path", "path", "filePath", "absolute_path",
+                              "notebook_path", "dir_path", "filename", "file"));
+    VALUE_EACH (path, value_at(arguments, "paths")) {
+        add_file(call, path->text);
+    }
+    if (call->effect == EFFECT_CREATE || call->effect == EFFECT_MODIFY) {
+        call->main = FIRST_OF(arguments, "file_text", "new_string", "new_str", "newString",
+                              "new_source", "insert_text", "content", "contents", "text");
+        call->event->input = value_text(call->main, "");
+    }
+}
+
+/* Gemini's web_fetch takes a prompt, and fetches each URL in it. */
+static text_t url_among(text_t words) {
+    for (text_t word; (word = text_word(&words)).size;) {
+        if (text_starts(word, TEXT("http://")) || text_starts(word, TEXT("https://"))) {
+            return word;
+        }
+    }
+    return (text_t){0};
+}
+
+static void describe_web(description_t *call) {
+    text_t url = text_or(FIRST_TEXT(call->arguments, "url", "uri", "urls.0"),
+                         url_among(value_text(call->arguments, "prompt")));
+    call->event->target = url;
+    traces_add_target(call->arena, call->event, url);
+    text_t method = value_text(call->arguments, "method");
+    if (url.size && method.size) {
+        call->effect = effect_of_method(method);
+    }
+}
+
+/* Arguments that are no object: the text of a free-form tool, or JSON that the model got wrong. */
+static void describe_text(description_t *call, const tool_t *tool, text_t text) {
+    call->event->input = text;
+    if (text_starts(text_trim(text), TEXT("{\""))) {
+        call->effect = EFFECT_UNKNOWN;
+    } else if (tool->kind == TOOL_PATCH) {
+        describe_patch(call, text);
+    } else if (text_is(tool->name, "exec")) {
+        call->directory =
+            text_or(resolve(call, code_mode_describe(call->arena, call->event)), call->directory);
+    } else if (tool->kind == TOOL_CODE) {
+        event_add_trace(call->arena, call->event, TRACE_CODE, text);
+    } else if (tool->kind == TOOL_SHELL || tool->kind == TOOL_TERMINAL) {
+        event_add_trace(call->arena, call->event, TRACE_SCRIPT, text);
+    }
+}
+
+static void describe_object(description_t *call, const tool_t *tool) {
+    switch (tool->kind) {
+    case TOOL_SHELL:
+    case TOOL_TERMINAL:
+        describe_shell(call, tool->kind);
+        break;
+    case TOOL_CODE:
+        describe_code(call);
+        break;
+    case TOOL_FILE:
+    case TOOL_EDITOR:
+        describe_file(call, tool->kind);
+        break;
+    case TOOL_PATCH:
+        call->main = FIRST_OF(call->arguments, "input", "patch", "patchText", "diff");
+        describe_patch(call, value_text(call->main, ""));
+        add_file(call, value_text(call->arguments, "path"));
+        break;
+    case TOOL_WEB:
+        describe_web(call);
+        break;
+    case TOOL_OTHER:
+        break;
+    }
+    VALUE_EACH (argument, call->arguments) {
+        if (argument != call->main && value_count(argument) == 0) {
+            event_add_field(call->arena, call->event, argument->key,
+                            value_spell(call->arena, argument));
+        }
+    }
+    if (!call->event->input.size) {
+        call->event->input = value_spell(call->arena, call->arguments);
+    }
+}
+
+const tool_t *tool_describe(arena_t *arena, event_t *event, const value_t *arguments,
+                            text_t directory) {
+    const tool_t *tool = find_tool(arena, event->action);
+    description_t call = {
+        .arena = arena,
+        .event = event,
+        .arguments = object_within(arena, arguments),
+        .directory = directory,
+        .effect = tool->effect,
+    };
+    if (call.arguments) {
+        describe_object(&call, tool);
+    } else {
+        describe_text(&call, tool, value_spell(arena, arguments));
+    }
+    event_add_trace(arena, event, TRACE_DIRECTORY, call.directory);
+    if (call.effect != EFFECT_UNKNOWN) {
+        event_add_effect(arena, event, call.effect);
+    }
+    return tool;
+}

@@ -1,0 +1,48 @@
+/* What a tool's name and arguments mean, whichever format recorded the call. */
+#pragma once
+
+#include "base/value.h"
+#include "model/event.h"
+
+typedef enum {
+    TOOL_OTHER,
+    TOOL_SHELL,    /* starts a shell for each command */
+    TOOL_TERMINAL, /* types into a shell that is already open */
+    TOOL_CODE,     /* runs text in another interpreter */
+    TOOL_FILE,
+    TOOL_EDITOR, /* its `command` argument says what it does to a file */
+    TOOL_PATCH,
+    TOOL_WEB,
+} tool_kind_t;
+
+/* What a harness wraps the tool's output in. */
+typedef enum {
+    WRAPPING_NONE,
+    WRAPPING_CLAUDE,
+    WRAPPING_CODEX,
+    WRAPPING_GEMINI,
+    WRAPPING_OPENHANDS,
+} wrapping_t;
+
+typedef struct {
+    text_t name;
+    tool_kind_t kind;
+    effect_t effect;
+    wrapping_t wrapping;
+} tool_t;
+
+/* Gives a call, whose action is the tool's name, its target, input, traces and fields. `arguments`
+ * is an object, an object as JSON text, or a free-form tool's text. `directory` is the session's.
+ * The event may refer to both. */
+const tool_t *tool_describe(arena_t *arena, event_t *event, const value_t *arguments,
+                            text_t directory);
+
+/* The X of `bash -lc X`; empty for any other command. */
+text_t tool_script_in_argv(texts_t argv);
+
+/* An object, or the object that a string holds as JSON; otherwise NULL. */
+const value_t *object_within(arena_t *arena, const value_t *value);
+/* The value at the first of `paths`, closed by NULL, that has something other than null. */
+const value_t *first_present(const value_t *value, const char *const *paths);
+#define FIRST_OF(value, ...) first_present(value, (const char *const[]){__VA_ARGS__, NULL})
+#define FIRST_TEXT(value, ...) value_text(FIRST_OF(value, __VA_ARGS__), "")
