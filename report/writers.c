@@ -1,6 +1,8 @@
 /* The table of output formats. */
 #include "report/writer.h"
 
+#include "report/export/exports.h"
+
 static void write_json(buffer_t *out, const disclosure_t *disclosure) {
     json_write(out, disclosure->value, 1);
     buffer_add_byte(out, '\n');
@@ -14,8 +16,7 @@ static const writer_t writer_json = {
 };
 
 const writer_t *const writer_table[] = {
-    &writer_json,
-    NULL,
+    &writer_json, &writer_stix, &writer_timesketch, &writer_csv, &writer_eu, &writer_sb53, NULL,
 };
 
 const writer_t *writer_named(text_t name) {
