@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 
-static void hand_on(transcript_t *transcript, call_t *call) {
+static void let_go(transcript_t *transcript, call_t *call) {
     call_t **open = transcript->open_calls.items;
     uint32_t index = 0;
     while (open[index] != call) {
@@ -12,20 +12,32 @@ static void hand_on(transcript_t *transcript, call_t *call) {
     memmove(&open[index], &open[index + 1],
             (--transcript->open_calls.count - index) * sizeof *open);
 
-    transcript_emit(transcript, &call->event);
     arena_reset(&call->arena);
     LIST_PUSH(parser_arena(transcript->parser), &transcript->spare_calls, call);
+}
+
+void calls_hand_on(transcript_t *transcript, call_t *call) {
+    transcript_emit(transcript, &call->event);
+    let_go(transcript, call);
+}
+
+void calls_withdraw(transcript_t *transcript, call_t *call) {
+    if (call) {
+        memo_t *uses = recall_memo(&transcript->recall, call->event.scope, TEXT("id"), call->key);
+        uses->count -= uses->count > 0;
+        let_go(transcript, call);
+    }
 }
 
 static call_t *hold(transcript_t *transcript, const event_t *event, text_t key) {
     call_t *namesake = key.size ? calls_find(transcript, key) : NULL;
     if (namesake) {
-        hand_on(transcript, namesake);
+        calls_hand_on(transcript, namesake);
     } else if (transcript->open_calls.count == LIMIT_OPEN_CALLS) {
         call_t *oldest = transcript->open_calls.items[0];
         parser_note(transcript->parser, oldest->event.spans.items[0], NOTE_LIMIT,
                     "too many calls await results; the oldest is recorded without one");
-        hand_on(transcript, oldest);
+        calls_hand_on(transcript, oldest);
     }
     arena_t *arena = parser_arena(transcript->parser);
     call_t *call = transcript->spare_calls.count
@@ -61,9 +73,8 @@ call_t *calls_open(transcript_t *transcript, text_t id, text_t name, const value
 }
 
 call_t *calls_open_command(transcript_t *transcript, text_t id, text_t name, text_t command) {
-    value_t member = {.key = TEXT("command"), .text = command, .type = VALUE_STRING};
-    value_t arguments = {.items = &member, .count = 1, .type = VALUE_OBJECT};
-    return calls_open(transcript, id, name, &arguments);
+    return calls_open(transcript, id, name,
+                      ARGUMENTS(transcript->scratch, TEXT("command"), command));
 }
 
 void call_add_field(call_t *call, const char *name, text_t value) {
@@ -92,10 +103,7 @@ static bool holds_span(const event_t *event, span_t span) {
            span.offset + span.size <= last.offset + last.size;
 }
 
-void calls_close(transcript_t *transcript, call_t *call, reply_t reply) {
-    if (!call) {
-        return;
-    }
+void calls_take_reply(transcript_t *transcript, call_t *call, reply_t reply) {
     event_t *event = &call->event;
     if (!holds_span(event, transcript->record.span)) {
         LIST_PUSH(&call->arena, &event->spans, transcript->record.span);
@@ -105,7 +113,13 @@ void calls_close(transcript_t *transcript, call_t *call, reply_t reply) {
         event->precision_us = transcript->precision_us;
     }
     reply_apply(&call->arena, event, call->tool, reply);
-    hand_on(transcript, call);
+}
+
+void calls_close(transcript_t *transcript, call_t *call, reply_t reply) {
+    if (call) {
+        calls_take_reply(transcript, call, reply);
+        calls_hand_on(transcript, call);
+    }
 }
 
 void calls_answer(transcript_t *transcript, text_t key, reply_t reply) {
@@ -130,13 +144,13 @@ void calls_answer(transcript_t *transcript, text_t key, reply_t reply) {
 
 void calls_abandon_session(transcript_t *transcript) {
     for (call_t *call; (call = calls_find(transcript, (text_t){0}));) {
-        hand_on(transcript, call);
+        calls_hand_on(transcript, call);
     }
 }
 
 void calls_release(transcript_t *transcript) {
     while (transcript->open_calls.count) {
-        hand_on(transcript, transcript->open_calls.items[0]);
+        calls_hand_on(transcript, transcript->open_calls.items[0]);
     }
     LIST_EACH (call_t *, call, transcript->spare_calls) {
         arena_release(&(*call)->arena);

@@ -23,6 +23,12 @@ void call_add_field(call_t *call, const char *name, text_t value);
 call_t *calls_find(transcript_t *transcript, text_t key);
 /* Ends a call, which may be NULL, at the current record and time. */
 void calls_close(transcript_t *transcript, call_t *call, reply_t reply);
+/* The two halves of calls_close, for a format that learns more of a call after its result. The
+ * event refers to the text of the reply in between. */
+void calls_take_reply(transcript_t *transcript, call_t *call, reply_t reply);
+void calls_hand_on(transcript_t *transcript, call_t *call);
+/* Forgets a call, which may be NULL, because a better record of it follows. */
+void calls_withdraw(transcript_t *transcript, call_t *call);
 /* Finds a call and ends it. A result whose call is not in the log is kept as an event of its own.
  */
 void calls_answer(transcript_t *transcript, text_t key, reply_t reply);

@@ -61,12 +61,6 @@ static void read_attachment(transcript_t *transcript, const value_t *line) {
     }
 }
 
-static void enter_subagent(transcript_t *transcript, text_t parent, text_t agent) {
-    text_t scope =
-        arena_format(transcript->scratch, "%.*s/%.*s", TEXT_ARG(parent), TEXT_ARG(agent));
-    transcript_enter(transcript, scope, parent);
-}
-
 /* Version 1 names no subagent: each is a chain of lines, and is named here after its first. */
 static void enter_sidechain(transcript_t *transcript, const value_t *line, text_t parent) {
     recall_t *recall = &transcript->recall;
@@ -76,7 +70,7 @@ static void enter_sidechain(transcript_t *transcript, const value_t *line, text_
     if (chain) {
         transcript_enter(transcript, chain->scope, parent);
     } else {
-        enter_subagent(transcript, parent, uuid);
+        transcript_enter_subagent(transcript, parent, uuid);
     }
     recall_memo(recall, parent, TEXT("chain"), uuid)->pointer = transcript->session;
 }
@@ -85,7 +79,7 @@ static void enter_session(transcript_t *transcript, const value_t *line) {
     text_t id = FIRST_TEXT(line, "sessionId", "session_id");
     text_t agent = FIRST_TEXT(line, "agentId", "parent_tool_use_id");
     if (agent.size) {
-        enter_subagent(transcript, id, agent);
+        transcript_enter_subagent(transcript, id, agent);
     } else if (value_is_true(line, "isSidechain")) {
         enter_sidechain(transcript, line, id);
     } else {

@@ -58,6 +58,8 @@ static void read_excuse(reply_t *reply) {
         {TEXT_INIT("rejected by user"), true, OUTCOME_REFUSED},
         {TEXT_INIT("rejected: blocked by policy"), true, OUTCOME_REFUSED},
         {TEXT_INIT("Rejected(\""), true, OUTCOME_REFUSED},
+        {TEXT_INIT("User did not allow"), true, OUTCOME_REFUSED},
+        {TEXT_INIT("User denied"), true, OUTCOME_REFUSED},
         {TEXT_INIT("denied by policy"), true, OUTCOME_REFUSED},
         {TEXT_INIT("<tool_use_error>"), false, OUTCOME_FAILED},
         {TEXT_INIT("failed to parse function arguments"), false, OUTCOME_FAILED},
@@ -172,7 +174,10 @@ static void unwrap_gemini(reply_t *reply) {
         text_t before = text;
         text_t line = cut_last_line(&before);
         if (before.size && text_starts(line, trailers[i])) {
+            /* Newer versions leave out a code of 0. */
+            reply->exited = i == 0 || (reply->exited && !text_starts(line, TEXT("Signal: SIG")));
             take_exit_code(reply, line, TEXT("Exit Code: "));
+            reply->exited &= !text_is(line, "Exit Code: (none)");
             reply->background |=
                 text_starts(line, TEXT("Background")) && !text_ends(line, TEXT("(none)"));
             text = before;

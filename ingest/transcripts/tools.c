@@ -64,11 +64,12 @@ static const tool_t tools[] = {
     TOOL("replace", FILE, MODIFY, NONE),
     TOOL("insert", FILE, MODIFY, NONE),
     TOOL("patch", FILE, MODIFY, NONE),
+    TOOL("file_change", FILE, MODIFY, NONE),
     TOOL("delete_file", FILE, DELETE, NONE),
-    TOOL("str_replace_editor", EDITOR, MODIFY, NONE),
-    TOOL("str_replace_based_edit_tool", EDITOR, MODIFY, NONE),
-    TOOL("text_editor", EDITOR, MODIFY, NONE),
-    TOOL("file_editor", EDITOR, MODIFY, NONE),
+    TOOL("str_replace_editor", FILE, MODIFY, NONE),
+    TOOL("str_replace_based_edit_tool", FILE, MODIFY, NONE),
+    TOOL("text_editor", FILE, MODIFY, NONE),
+    TOOL("file_editor", FILE, MODIFY, NONE),
     TOOL("apply_patch", PATCH, MODIFY, CODEX),
 
     TOOL("WebFetch", WEB, READ, NONE),
@@ -124,6 +125,17 @@ const value_t *object_within(arena_t *arena, const value_t *value) {
         value = value_parse_json(arena, value->text, NULL);
     }
     return value_is(value, VALUE_OBJECT) ? value : NULL;
+}
+
+const value_t *arguments_of(arena_t *arena, const text_t *texts, size_t count) {
+    value_t *values = arena_alloc(arena, 1 + count / 2, sizeof *values);
+    values[0] =
+        (value_t){.items = values + 1, .count = (uint32_t)(count / 2), .type = VALUE_OBJECT};
+    for (size_t i = 0; i < count / 2; i++) {
+        values[1 + i] =
+            (value_t){.key = texts[2 * i], .text = texts[2 * i + 1], .type = VALUE_STRING};
+    }
+    return values;
 }
 
 const value_t *first_present(const value_t *value, const char *const *paths) {
@@ -272,9 +284,9 @@ static void describe_code(description_t *call) {
     event_add_trace(call->arena, call->event, TRACE_CODE, call->event->input);
 }
 
-static void describe_file(description_t *call, tool_kind_t kind) {
+static void describe_file(description_t *call) {
     const value_t *arguments = call->arguments;
-    text_t verb = kind == TOOL_EDITOR ? value_text(arguments, "command") : (text_t){0};
+    text_t verb = value_text(arguments, "command"); /* of an editor: not a shell command */
     call->effect = text_is(verb, "view")     ? EFFECT_READ
                    : text_is(verb, "create") ? EFFECT_CREATE
                                              : call->effect;
@@ -282,6 +294,9 @@ static void describe_file(description_t *call, tool_kind_t kind) {
                               "notebook_path", "dir_path", "filename", "file"));
     VALUE_EACH (path, value_at(arguments, "paths")) {
         add_file(call, path->text);
+    }
+    VALUE_EACH (change, value_at(arguments, "changes")) {
+        add_file(call, value_text(change, "path"));
     }
     if (call->effect == EFFECT_CREATE || call->effect == EFFECT_MODIFY) {
         call->main = FIRST_OF(arguments, "file_text", "new_string", "new_str", "newString",
@@ -338,8 +353,7 @@ static void describe_object(description_t *call, const tool_t *tool) {
         describe_code(call);
         break;
     case TOOL_FILE:
-    case TOOL_EDITOR:
-        describe_file(call, tool->kind);
+        describe_file(call);
         break;
     case TOOL_PATCH:
         call->main = FIRST_OF(call->arguments, "input", "patch", "patchText", "diff");

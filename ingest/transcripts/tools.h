@@ -10,7 +10,7 @@ typedef enum {
     TOOL_TERMINAL, /* types into a shell that is already open */
     TOOL_CODE,     /* runs text in another interpreter */
     TOOL_FILE,
-    TOOL_EDITOR, /* its `command` argument says what it does to a file */
+
     TOOL_PATCH,
     TOOL_WEB,
 } tool_kind_t;
@@ -36,6 +36,11 @@ typedef struct {
  * The event may refer to both. */
 const tool_t *tool_describe(arena_t *arena, event_t *event, const value_t *arguments,
                             text_t directory);
+
+/* Arguments that a format spells in its own way, as an object. Keys and texts alternate. */
+const value_t *arguments_of(arena_t *arena, const text_t *texts, size_t count);
+#define ARGUMENTS(arena, ...)                                                                      \
+    arguments_of(arena, (const text_t[]){__VA_ARGS__}, COUNT_OF(((const text_t[]){__VA_ARGS__})))
 
 /* The X of `bash -lc X`; empty for any other command. */
 text_t tool_script_in_argv(texts_t argv);

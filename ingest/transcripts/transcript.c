@@ -116,15 +116,27 @@ void transcript_enter(transcript_t *transcript, text_t scope, text_t parent) {
     }
 }
 
+void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name) {
+    text_t scope = arena_format(transcript->scratch, "%.*s/%.*s", TEXT_ARG(parent), TEXT_ARG(name));
+    transcript_enter(transcript, scope, parent);
+}
+
 static text_t scope_of_digest(transcript_t *transcript, digest_t digest) {
     text_t number = event_id_format(transcript->scratch, digest_prefix(digest));
     return arena_format(transcript->scratch, "run-%.*s", TEXT_ARG(number));
 }
 
+static void hash_values(hasher_t *hasher, const value_t *value) {
+    hasher_add(hasher, value->type == VALUE_REAL ? MAP_KEY(value->real) : value->text);
+    VALUE_EACH (item, value) {
+        hash_values(hasher, item);
+    }
+}
+
 void transcript_enter_document(transcript_t *transcript) {
-    /* White space is left out, so that saving the file in another layout keeps the name. */
-    text_t compact = value_spell(transcript->scratch, transcript->record.json);
-    transcript_enter(transcript, scope_of_digest(transcript, digest_of(compact)), (text_t){0});
+    hasher_t hasher = {0};
+    hash_values(&hasher, transcript->record.json);
+    transcript_enter(transcript, scope_of_digest(transcript, hasher_finish(&hasher)), (text_t){0});
 }
 
 void transcript_enter_unnamed(transcript_t *transcript) {

@@ -72,7 +72,9 @@ void transcript_set_time(transcript_t *transcript, const value_t *stamp);
 /* Makes a session the current one, opening it if it is new. Without a scope it stays in the current
  * session. */
 void transcript_enter(transcript_t *transcript, text_t scope, text_t parent);
-/* Enters a session that the current record holds whole, naming it after the record's bytes. */
+/* Enters the session "parent/name". */
+void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name);
+/* Enters a session that the current record holds whole, naming it after the record's values. */
 void transcript_enter_document(transcript_t *transcript);
 /* Opens a session that has no id. Its events are held back until transcript_name_session names it
  * after what they and `more` say, as happens at the latest when another session is entered. */
