@@ -203,10 +203,10 @@ static api_t api_of_record(arena_t *arena, const record_t *record) {
     return api == API_ANY && FIRST_OF(request, "system", "anthropic_version") ? API_ANTHROPIC : api;
 }
 
-/* Never sure: the other transcript formats embed these. */
+/* Formats that embed these shapes come earlier in the table, and so win a tie. */
 static probe_t probe_anthropic(const format_t *format, const record_t *record, arena_t *scratch) {
     (void)format;
-    return api_of_record(scratch, record) == API_ANTHROPIC ? PROBE_WEAK : PROBE_NO;
+    return api_of_record(scratch, record) == API_ANTHROPIC ? PROBE_SURE : PROBE_NO;
 }
 
 static probe_t probe_chat(const format_t *format, const record_t *record, arena_t *scratch) {

@@ -143,6 +143,7 @@ static probe_t probe_stream(const format_t *format, const record_t *record, aren
 const format_t format_claude_code = {
     .name = "claude-code",
     .title = "Claude Code session",
+    .copies_history = true,
     .probe = probe_session,
     TRANSCRIPT_FORMAT(transcript_t, .harness = "claude-code", .read = read_line),
 };

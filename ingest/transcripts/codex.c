@@ -95,15 +95,14 @@ static probe_t probe(const format_t *format, const record_t *record, arena_t *sc
     const value_t *line = record->json;
     bool enveloped = value_has(line, "payload") &&
                      text_index(value_text(line, "type"), types, COUNT_OF(types)) >= 0;
-    if (enveloped || is_legacy_header(line) || text_is(value_text(line, "record_type"), "state")) {
-        return PROBE_SURE;
-    }
-    return shape_is_item(line) ? PROBE_WEAK : PROBE_NO;
+    bool legacy = is_legacy_header(line) || text_is(value_text(line, "record_type"), "state");
+    return enveloped || legacy ? PROBE_SURE : PROBE_NO;
 }
 
 const format_t format_codex = {
     .name = "codex",
     .title = "Codex CLI rollout",
+    .copies_history = true,
     .probe = probe,
     TRANSCRIPT_FORMAT(transcript_t, .harness = "codex", .read = read_line),
 };

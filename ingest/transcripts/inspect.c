@@ -146,8 +146,10 @@ static void read_chunk_item(inspect_t *log, text_t kind, text_t folder, const va
     (text_is(kind, "events") ? inspect_read_event : inspect_read_message)(transcript, sample);
 }
 
-static bool is_header(const value_t *json) {
-    return value_has(json, "eval.task") && FIRST_OF(json, "eval.task_id", "eval.run_id");
+static const value_t *header_in(const value_t *json) {
+    const value_t *eval = FIRST_OF(json, "eval", "");
+    bool fits = value_has(eval, "task") && value_has(eval, "run_id") && value_has(eval, "created");
+    return fits ? eval : NULL;
 }
 
 static bool is_sample(const value_t *json) {
@@ -159,11 +161,8 @@ static void read_record(transcript_t *transcript, const value_t *json) {
     inspect_t *log = (inspect_t *)transcript;
     text_t folder = {0};
     text_t kind = chunk_kind(parser_path(transcript->parser), &folder);
-    if (is_header(json)) {
-        read_header(log, value_at(json, "eval"));
-        EACH_PART(samples, transcript, part_at(transcript->record, "samples")) {
-            read_sample(log, samples.part);
-        }
+    if (header_in(json)) {
+        read_header(log, header_in(json));
     } else if (is_sample(json)) {
         read_sample(log, transcript->record);
     } else if (kind.size) {
@@ -187,19 +186,17 @@ static probe_t probe(const format_t *format, const record_t *record, arena_t *sc
     (void)format, (void)scratch;
     const value_t *json = record->json;
     bool is_summary = value_has(json, "epoch") && value_has(json, "id") && value_at(json, "target");
-    bool is_reduction =
-        value_has(json, "scorer") || (value_has(json, "sample_id") && value_at(json, "value"));
-    if (is_header(json) || is_sample(json) || is_summary ||
-        text_contains(record->path, TEXT("_epoch_"))) {
-        return PROBE_SURE;
-    }
-    return is_reduction ? PROBE_WEAK : PROBE_NO;
+    text_t folder = {0};
+    bool fits =
+        header_in(json) || is_sample(json) || is_summary || chunk_kind(record->path, &folder).size;
+    return fits ? PROBE_SURE : PROBE_NO;
 }
 
 const format_t format_inspect = {
     .name = "inspect",
     .title = "Inspect AI log",
-    .lists = (const char *const[]){"samples", NULL},
+    .lists = (const char *const[]){"eval", "samples", NULL},
+    .owns_archive = true,
     .spans_files = true,
     .probe = probe,
     TRANSCRIPT_FORMAT(inspect_t, .harness = "inspect", .read = read_record, .finish = finish),

@@ -174,6 +174,12 @@ static void begin_span(transcript_t *transcript, inspect_sample_t *sample, const
         .count = delegated || word_listed(type, "tool handoff"), .pointer = transcript->session};
 }
 
+/* An archive holds a sample again each time that it is rewritten. */
+static bool was_read(transcript_t *transcript, const inspect_sample_t *sample, text_t kind) {
+    return word_listed(kind, "model tool") &&
+           recall_memo(&transcript->recall, sample->scope, kind, transcript->record.bytes)->count++;
+}
+
 void inspect_read_event(transcript_t *transcript, inspect_sample_t *sample) {
     record_t record = transcript->record;
     const value_t *event = record.json;
@@ -184,7 +190,10 @@ void inspect_read_event(transcript_t *transcript, inspect_sample_t *sample) {
     sample->scoring |= word_listed(value_text(event, "type"), "scorers scorer");
     call_t *running = span.size ? calls_find(transcript, span) : NULL;
 
-    if (text_is(kind, "span_begin")) {
+    if (was_read(transcript, sample, kind)) {
+        sample->has_timeline = true;
+        sample->tool_span = (text_t){0};
+    } else if (text_is(kind, "span_begin")) {
         begin_span(transcript, sample, event);
     } else if (text_is(kind, "span_end") && running) {
         calls_hand_on(transcript, running);
