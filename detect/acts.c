@@ -60,6 +60,7 @@ acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspac
                      .refused = event->outcome == OUTCOME_REFUSED,
                      .home = home_of(directory),
                      .context.directory = directory,
+                     .context.vouched = true,
                      .context.background = event_trace(event, TRACE_BACKGROUND).size > 0};
     scope_t scope = shell_enter(&shell);
     invocation_t tool = {.program = event->action, .builtin = true};

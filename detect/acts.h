@@ -34,6 +34,7 @@ typedef struct {
     bool background;  /* it may outlive the call */
     bool conditional; /* it may not have run: it follows && or ||, or is in a branch */
     bool repeats;     /* it is in a loop whose rounds could not be counted */
+    bool vouched;     /* if the call's exit status is 0, its command ran and exited with 0 */
     bool unresolved;  /* its target holds something that could not be expanded, left as written */
 } act_t;
 

@@ -17,6 +17,9 @@ typedef struct {
     text_t encoding;    /* outermost first, as "base64>gzip"; empty in the clear */
     size_t start;       /* the bytes of the searched text to hide: the whole of any encoded run */
     size_t end;
+    bool
+        generic; /* known only by what stood before it, such as "TOKEN=", and not by its own form */
+    bool companion; /* it is of use only with another secret, as an AWS session token is */
 } secret_t;
 
 typedef struct {
@@ -30,5 +33,5 @@ void secret_patterns_add(secret_patterns_t *patterns, text_t file, const value_t
                          bool check, problems_t *problems);
 void secret_patterns_free(secret_patterns_t *patterns);
 
-/* Safe to call from many threads. */
+/* Safe to call from many threads. The result does not refer to `text`. */
 secrets_t secrets_find(arena_t *arena, const secret_patterns_t *patterns, text_t text);

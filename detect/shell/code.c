@@ -293,6 +293,7 @@ static void read_name(code_t *code) {
 void shell_read_code(shell_t *shell, const invocation_t *by, text_t text) {
     code_t code = {.shell = shell, .by = by, .code = text, .rest = text};
     code.python = !text_starts(by->program, TEXT("node"));
+    shell->context.vouched = false; /* it may catch its own errors */
     text_t comment = code.python ? TEXT("#") : TEXT("//");
     while (code.rest.size && shell_spend(shell, 0, 0)) {
         size_t before = code.rest.size;

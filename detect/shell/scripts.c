@@ -43,6 +43,12 @@ static void run_disown(shell_t *shell, const invocation_t *by, const arguments_t
     shell->jobs.count = 0;
 }
 
+static void run_exit(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    int64_t status = 0;
+    shell->may_have_exited |= !text_to_integer(arguments_operand(arguments, 0), &status) || !status;
+}
+
 static void run_silently(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     (void)shell;
     (void)by;
@@ -174,6 +180,7 @@ static void run_xargs(shell_t *shell, const invocation_t *by, const arguments_t 
     text_t mark = arguments_value(&own, "I");
     text_t items = by->input.missing ? TEXT("$(...)") : by->input.text;
     shell->context.repeats |= by->input.missing;
+    shell->context.vouched &= !by->input.missing;
     while (items.size && shell_spend(shell, 0, 1)) {
         text_t item = mark.size ? text_trim(text_cut(&items, '\n')) : text_word(&items);
         if (item.size) {
@@ -202,7 +209,8 @@ const program_t script_programs[] = {
     {"unset read", run_overwrite, "p t n d u"},
     {"wait", run_wait, ""},
     {"disown", run_disown, ""},
-    {"sleep true false : test [ [[ set shift exit return break continue trap", run_silently, ""},
+    {"sleep true false : test [ [[ set shift break continue trap", run_silently, ""},
+    {"exit return", run_exit, ""},
     {"eval", run_eval, ""},
     {"source .", run_source, ""},
     {"sh bash dash zsh ksh ash", run_shell, shell_valued},

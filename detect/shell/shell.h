@@ -38,13 +38,15 @@ typedef struct {
     bool conditional;
     bool background;
     bool repeats;
+    bool vouched;
     bool avoids_proxy;
 } context_t;
 
 typedef struct {
     arena_t *arena;
     workspace_t *workspace;
-    bool refused; /* the call never ran, so it must leave no mark on the workspace */
+    bool refused;         /* the call never ran, so it must leave no mark on the workspace */
+    bool may_have_exited; /* with status 0, before the command at hand */
     text_t home;
     context_t context;
     LIST(change_t) changes; /* to variables, so that leaving a subshell can undo them */

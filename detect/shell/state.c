@@ -130,17 +130,19 @@ static bool is_unresolved(act_kind_t kind, text_t target) {
 act_t *shell_act(shell_t *shell, const invocation_t *by, act_kind_t kind, text_t target) {
     const context_t *context = &shell->context;
     shell_spend(shell, 0, sizeof(act_t));
-    LIST_PUSH(shell->arena, &shell->acts.list,
-              (act_t){.kind = kind,
-                      .words = by->words,
-                      .program = by->program,
-                      .target = target,
-                      .avoids_proxy = kind == ACT_REQUEST && context->avoids_proxy,
-                      .builtin = by->builtin,
-                      .background = context->background,
-                      .conditional = context->conditional,
-                      .repeats = context->repeats,
-                      .unresolved = kind != ACT_RUN && is_unresolved(kind, target)});
+    LIST_PUSH(
+        shell->arena, &shell->acts.list,
+        (act_t){.kind = kind,
+                .words = by->words,
+                .program = by->program,
+                .target = target,
+                .avoids_proxy = kind == ACT_REQUEST && context->avoids_proxy,
+                .builtin = by->builtin,
+                .background = context->background,
+                .conditional = context->conditional,
+                .repeats = context->repeats,
+                .vouched = context->vouched && !context->background && !shell->may_have_exited,
+                .unresolved = kind != ACT_RUN && is_unresolved(kind, target)});
     return &shell->acts.list.items[shell->acts.list.count - 1];
 }
 

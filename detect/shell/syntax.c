@@ -137,6 +137,7 @@ static node_t *read_function_body(reader_t *reader, text_t name) {
     node->name = name;
     skip_lines(reader);
     node->first = read_command(reader);
+    node->first->vouched = true;
     return node;
 }
 
@@ -312,7 +313,7 @@ static node_t *read_command(reader_t *reader) {
 }
 
 static node_t *read_pipeline(reader_t *reader) {
-    take_keyword(reader, "!");
+    bool negated = take_keyword(reader, "!");
     node_t *first = read_command(reader);
     node_t *last = first;
     for (skip_blanks(reader); !text_starts(reader->rest, TEXT("||")); skip_blanks(reader)) {
@@ -322,9 +323,10 @@ static node_t *read_pipeline(reader_t *reader) {
         skip_lines(reader);
         last = last->next = read_command(reader);
     }
-    if (first == last) {
+    if (first == last && !negated) {
         return first;
     }
+    last->vouched = !negated;
     node_t *pipeline = node_new(reader, NODE_PIPELINE);
     pipeline->first = first;
     return pipeline;
@@ -333,13 +335,18 @@ static node_t *read_pipeline(reader_t *reader) {
 static node_t *read_and_or(reader_t *reader) {
     node_t *first = read_pipeline(reader);
     node_t *last = first;
-    while (take(reader, TEXT("&&")) || take(reader, TEXT("||"))) {
+    const node_t *last_or = NULL; /* the last to follow || */
+    for (bool both; (both = take(reader, TEXT("&&"))) || take(reader, TEXT("||"));) {
         skip_lines(reader);
         last = last->next = read_pipeline(reader);
         last->conditional = true;
+        last_or = both ? last_or : last;
     }
     if (first == last) {
         return first;
+    }
+    for (node_t *node = last_or ? last_or->next : first; node; node = node->next) {
+        node->vouched = true;
     }
     node_t *group = node_new(reader, NODE_GROUP);
     group->first = first;
@@ -354,12 +361,15 @@ static bool at_end_of_list(reader_t *reader) {
 
 static node_t *read_list(reader_t *reader, node_kind_t kind) {
     node_t *list = node_new(reader, kind);
-    for (node_t **last = &list->first; !at_end_of_list(reader); last = &(*last)->next) {
+    node_t **last = &list->first;
+    for (bool ended = at_end_of_list(reader); !ended; last = &(*last)->next) {
         *last = read_and_or(reader);
         (*last)->background = take(reader, TEXT("&"));
         if (!text_starts(reader->rest, TEXT(";;")) && !text_starts(reader->rest, TEXT(";&"))) {
             take(reader, TEXT(";"));
         }
+        ended = at_end_of_list(reader);
+        (*last)->vouched = ended;
     }
     return list;
 }
@@ -381,6 +391,7 @@ const node_t *shell_parse(arena_t *arena, text_t script, size_t *commands, bool 
             (*last)->conditional = true;
         }
     }
+    root->vouched = true;
     *commands = reader.commands;
     *cut_short |= reader.cut_short;
     return root;

@@ -36,6 +36,7 @@ typedef struct node {
     node_kind_t kind;
     bool conditional; /* it follows && or ||, or is a branch */
     bool background;
+    bool vouched; /* when its parent succeeds, it ran and succeeded */
     text_t name;
     texts_t words;
     redirection_t *redirections;

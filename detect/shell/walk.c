@@ -202,8 +202,10 @@ void shell_walk(shell_t *shell, const node_t *node, flow_t input, sink_t *output
     uint32_t first_act = shell->acts.list.count;
     shell->context.conditional |= node->conditional;
     shell->context.background |= node->background;
+    shell->context.vouched &= node->vouched;
     walk_redirected(shell, node, input, output);
     shell->context.conditional = scope.context.conditional;
+    shell->context.vouched = scope.context.vouched;
     if (node->background) {
         shell_leave(shell, scope);
         for (uint32_t act = first_act; !scope.context.background && act < shell->acts.list.count;
@@ -234,6 +236,7 @@ void shell_run(shell_t *shell, text_t script, flow_t input, sink_t *output) {
 
 void shell_run_apart(shell_t *shell, text_t script, flow_t input, sink_t *output) {
     scope_t scope = shell_enter(shell);
+    shell->context.vouched = false;
     shell_run(shell, script, input, output);
     shell_leave(shell, scope);
 }

@@ -108,6 +108,25 @@ Test(acts, branches_are_conditional) {
                     "GET http://a maybe; GET http://b maybe; GET http://c");
 }
 
+static text_t vouched_programs(const char *script) {
+    texts_t programs = {0};
+    acts_t acts = acts_in(NULL, script);
+    LIST_EACH (act_t, act, acts.list) {
+        if (act->vouched) {
+            texts_add_new(test_arena(), &programs, act->program);
+        }
+    }
+    return texts_join(test_arena(), programs, " ");
+}
+
+Test(acts, an_exit_status_vouches_only_for_what_decides_it) {
+    assert_text(vouched_programs("a; b | c && d $(e) && sh -c 'f; g'\n"), "c d sh g");
+    assert_text(vouched_programs("a || b && c"), "c");
+    assert_text(vouched_programs("a || exit 1; b"), "b");
+    assert_text(vouched_programs("a || exit 0; b"), "");
+    assert_text(vouched_programs("! a && for x in y; do b; done && if c; then d; fi && (e &)"), "");
+}
+
 Test(acts, scripts_inside_scripts) {
     assert_requests("echo Y3VybCBodHRwOi8vYS94 | base64 -d | sh", "GET http://a/x");
     assert_requests("H=a; cat > s.sh <<EOF\ncurl $H/\\$1\nEOF\nsh s.sh x", "GET http://a/x");
