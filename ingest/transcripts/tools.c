@@ -13,6 +13,7 @@ static const tool_t tools[] = {
     TOOL("bash", SHELL, EXECUTE, NONE),
     TOOL("Bash", SHELL, EXECUTE, CLAUDE),
     TOOL("PowerShell", SHELL, EXECUTE, CLAUDE),
+    TOOL("Monitor", SHELL, EXECUTE, NONE),
     TOOL("exec_command", SHELL, EXECUTE, CODEX),
     TOOL("shell", SHELL, EXECUTE, CODEX),
     TOOL("shell_command", SHELL, EXECUTE, CODEX),
@@ -78,6 +79,7 @@ static const tool_t tools[] = {
     TOOL("google_web_search", WEB, READ, NONE),
     TOOL("http_request", WEB, READ, NONE),
 
+    TOOL("SlashCommand", OTHER, UNKNOWN, NONE),
     TOOL("TodoWrite", OTHER, NONE, NONE),
     TOOL("ToolSearch", OTHER, NONE, NONE),
     TOOL("tool_search", OTHER, NONE, NONE),

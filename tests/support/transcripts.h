@@ -1,0 +1,12 @@
+/* Help for tests of transcript formats. */
+#pragma once
+
+#include "tests/support/reading.h"
+
+/* Each message as "actor action: text", one to a line. */
+text_t messages_of(const timeline_t *timeline);
+/* The targets of the "setting" events, joined with '|'. */
+text_t settings_of(const timeline_t *timeline);
+/* The call of that number, which must have this input, outcome and output. */
+const event_t *check_call(const timeline_t *timeline, uint32_t index, const char *input,
+                          outcome_t outcome, const char *output);
