@@ -8,5 +8,8 @@
  * frees. */
 const format_t *declared_compile(arena_t *arena, text_t file, const value_t *document, bool check,
                                  problems_t *problems);
-/* Does nothing to a format written in C. */
+/* A format that has both text and JSON records is read line by line. Its twin, "NAME-json", reads
+ * files of its JSON records that were saved in some other way. NULL for any other format. */
+const format_t *declared_json_twin(const format_t *format);
+/* Does nothing to a format written in C, or to a twin. */
 void declared_release(const format_t *format);

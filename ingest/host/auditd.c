@@ -47,7 +47,7 @@ static void parse_auditd(parser_t *parser, const record_t *record) {
     if (is_heading(text)) {
         parser_skip(parser, record, "a heading or comment");
     } else if (parse_line(text, &line)) {
-        audit_groups_add(parser, record, &line, record->prefix_host);
+        audit_groups_add(parser, record, &line, text_or(record->prefix_host, parser_host(parser)));
     } else if (reports_loss(text)) {
         parser_note(parser, record->span, NOTE_GAP,
                     "the kernel reports that it dropped audit records");

@@ -127,7 +127,8 @@ static void parse_laurel(parser_t *parser, const record_t *record) {
         return;
     }
     event.native_id = value_text(record->json, "ID");
-    event.scope = text_or(value_text(record->json, "NODE"), record->prefix_host);
+    event.scope = text_or(value_text(record->json, "NODE"),
+                          text_or(record->prefix_host, parser_host(parser)));
     arrival.host = event.scope;
     arrival.type = audit.records.items[0].type;
     arrival.time_us = event.start_us;

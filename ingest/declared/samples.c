@@ -1,0 +1,80 @@
+/* Running the samples of a declared format. */
+#include "ingest/collect.h"
+#include "ingest/declared/definition.h"
+
+static const char *const expected_keys[] = {
+    "kind",  "outcome", "start",  "end",   "id",     "scope",
+    "actor", "action",  "target", "input", "output", "traces",
+};
+
+static void compare(const settings_t *settings, const value_t *expected, text_t actual) {
+    if (expected && !text_equal(expected->text, actual)) {
+        settings_problem(settings, expected, "the sample's '%.*s' is '%.*s', not '%.*s'",
+                         TEXT_ARG(expected->key), TEXT_ARG(actual), TEXT_ARG(expected->text));
+    }
+}
+
+static void check_event(const settings_t *settings, const value_t *expected, const event_t *event) {
+    const text_t actual[] = {
+        /* in the order of expected_keys */
+        text_from(event_kind_names[event->kind]),
+        text_from(outcome_names[event->outcome]),
+        stamp_format(settings->arena, event->start_us),
+        stamp_format(settings->arena, event->end_us),
+        event->native_id,
+        event->scope,
+        event->actor,
+        event->action,
+        event->target,
+        event->input,
+        event->output,
+    };
+    settings_check(settings, expected, NAMES(expected_keys));
+    for (size_t i = 0; i < COUNT_OF(actual); i++) {
+        compare(settings, settings_member(expected, expected_keys[i]), actual[i]);
+    }
+    const value_t *traces = settings_member(expected, "traces");
+    settings_check(settings, traces, NAMES(trace_type_names));
+    for (trace_type_t type = 0; type < TRACE_TYPE_COUNT; type++) {
+        compare(settings, settings_member(traces, trace_type_names[type]),
+                event_trace(event, type));
+    }
+}
+
+static void check_sample(const settings_t *settings, const format_t *format,
+                         const value_t *sample) {
+    static const char *const keys[] = {"log", "events"};
+    if (!settings_check(settings, sample, NAMES(keys)) ||
+        !settings_require(settings, sample, "log")) {
+        return;
+    }
+    formats_t formats = {0};
+    LIST_PUSH(settings->arena, &formats, format);
+    timeline_t timeline = collect_text(settings->arena, TEXT("sample"),
+                                       settings_text(settings, sample, "log"), formats, format);
+    LIST_EACH (const source_t, source, timeline.sources) {
+        LIST_EACH (const note_t, note, source->notes) {
+            if (note->kind == NOTE_DAMAGED) {
+                settings_problem(settings, sample, "line %u of the sample is not read: %.*s",
+                                 note->line, TEXT_ARG(note->reason));
+            }
+        }
+    }
+    const value_t *events = settings_list(settings, sample, "events");
+    if (timeline.events.count != value_count(events)) {
+        settings_problem(settings, sample, "the sample's events number %u, not %u",
+                         timeline.events.count, value_count(events));
+        return;
+    }
+    for (uint32_t i = 0; i < timeline.events.count; i++) {
+        check_event(settings, value_item(events, i), &timeline.events.items[i]);
+    }
+}
+
+void declared_check_samples(const settings_t *settings, const format_t *format,
+                            const value_t *document) {
+    settings_require(settings, document, "samples");
+    VALUE_EACH (sample, settings_list(settings, document, "samples")) {
+        check_sample(settings, format, sample);
+    }
+}
