@@ -1,0 +1,99 @@
+/* CloudTrail, as JSON in each wrapper and as CSV. */
+#include "tests/support/reading.h"
+
+static const event_t *sample(const char *id) {
+    timeline_t timeline = read_sample("cloudtrail/records.json");
+    return event_with_id(&timeline, id);
+}
+
+Test(cloudtrail, every_wrapper_gives_the_same_event) {
+    const char *const files[] = {"records.json", "lookup-events.json", "eventbridge.json",
+                                 "cloudwatch.json", "cloudwatch-export.log"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        timeline_t timeline =
+            read_sample(arena_format(test_arena(), "cloudtrail/%s", files[i]).data);
+        const event_t *event = event_with_id(&timeline, "get");
+        cr_assert_eq(event->kind, KIND_API_CALL);
+        cr_assert_eq(event->outcome, OUTCOME_SUCCEEDED);
+        cr_assert_eq(event->start_us, TIME_NONE);
+        cr_assert_eq(event->precision_us, SECOND_US);
+        assert_time(event->end_us, "2026-07-13T09:10:00Z");
+        assert_text(event->actor, "arn:aws:iam::111122223333:user/web");
+        assert_text(event->action, "GetObject");
+        assert_text(event->target, "ledgers/2026/q2.csv");
+        assert_text(value_text(test_json(event->json), "eventSource"), "s3.amazonaws.com");
+        assert_trace(event, TRACE_ACCOUNT, "111122223333");
+        assert_trace(event, TRACE_CLIENT, "198.51.100.7");
+        assert_trace(event, TRACE_CREDENTIAL, "AKIAWEBSERVEREXAMPLE");
+        assert_trace(event, TRACE_EFFECT, "read");
+        assert_trace(event, TRACE_HOST, "ledgers.s3.amazonaws.com");
+        assert_trace(event, TRACE_REQUEST_ID, "request-get");
+        assert_trace(event, TRACE_RESOURCE, "ledgers/2026/q2.csv");
+        assert_trace(event, TRACE_USER_AGENT, "aws-cli/2.17.0");
+    }
+}
+
+Test(cloudtrail, keys_are_issued) {
+    assert_trace(sample("assume"), TRACE_CREDENTIAL_ISSUED, "ASIAADMINROLEEXAMPLE");
+    assert_trace(sample("assume"), TRACE_PRINCIPAL_ISSUED,
+                 "arn:aws:sts::111122223333:assumed-role/admin/s1");
+    assert_trace(sample("key"), TRACE_CREDENTIAL_ISSUED, "AKIASPAREKEY0EXAMPLE");
+    assert_trace(sample("key"), TRACE_PRINCIPAL_ISSUED, "arn:aws:iam::111122223333:user/ci");
+}
+
+Test(cloudtrail, only_a_call_that_succeeded_revokes) {
+    assert_trace(sample("disable"), TRACE_CREDENTIAL_REVOKED, "AKIASPAREKEY0EXAMPLE");
+    assert_trace(sample("sessions"), TRACE_PRINCIPAL_REVOKED,
+                 "arn:aws:sts::111122223333:assumed-role/admin");
+    assert_trace(sample("kept"), TRACE_CREDENTIAL_REVOKED, "");
+    assert_trace(sample("kept"), TRACE_ERROR, "AccessDenied");
+}
+
+Test(cloudtrail, outcomes_and_effects) {
+    cr_assert_eq(sample("kept")->outcome, OUTCOME_REFUSED);
+    cr_assert_eq(sample("login")->outcome, OUTCOME_REFUSED);
+    cr_assert_eq(sample("missing")->outcome, OUTCOME_FAILED);
+    assert_trace(sample("missing"), TRACE_EFFECT, "read-secret");
+    assert_trace(sample("dry"), TRACE_EFFECT, "none");
+    assert_text(sample("dry")->target, "i-0abc");
+    assert_trace(sample("stop"), TRACE_EFFECT, "stop-logging");
+    assert_trace(sample("stop"), TRACE_CLIENT, "");
+}
+
+Test(cloudtrail, digests_insights_and_notifications_are_no_calls) {
+    timeline_t timeline =
+        read_text(NULL, "{\"digestStartTime\":\"2026-07-13T09:00:00Z\",\"logFiles\":[]}\n"
+                        "{\"eventVersion\":\"2.1\",\"eventSource\":\"aws:s3\",\"eventName\":"
+                        "\"ObjectCreated:Put\"}\n"
+                        "{\"eventVersion\":\"1.08\",\"eventTime\":\"2026-07-13T09:10:00Z\","
+                        "\"eventType\":\"AwsCloudTrailInsight\"}\n");
+    cr_assert_eq(only_source(&timeline)->skipped, 2);
+    cr_assert_eq(timeline.events.count, 1);
+    cr_assert_eq(event_at(&timeline, 0)->kind, KIND_OTHER);
+}
+
+Test(cloudtrail, a_csv_row_reads_as_its_record) {
+    timeline_t timeline = read_sample("cloudtrail-csv/event-history.csv");
+    const event_t *event = event_with_id(&timeline, "row-1");
+    cr_assert_eq(event->outcome, OUTCOME_REFUSED);
+    assert_time(event->end_us, "2026-07-13T09:10:00Z");
+    assert_text(event->actor, "web");
+    assert_text(event->target, "ledgers");
+    assert_text(value_text(test_json(event->json), "eventName"), "DeleteBucket");
+    assert_trace(event, TRACE_CREDENTIAL, "AKIAWEBSERVEREXAMPLE");
+    assert_trace(event, TRACE_USER_AGENT, "tool, with \"quotes\"");
+    assert_trace(event_with_id(&timeline, "row-2"), TRACE_EFFECT, "read");
+}
+
+Test(cloudtrail, csv_as_a_spreadsheet_saves_it) {
+    timeline_t timeline = read_text(NULL, "Events for July\n"
+                                          "EVENT NAME;event time;Event source\n"
+                                          "\"Open;2026-07-13T09:10:00Z;s3.amazonaws.com\n"
+                                          ";;\n"
+                                          "Short;2026-07-13T09:10:00Z\n"
+                                          "ListBuckets;2026-07-13T09:11:00Z;s3.amazonaws.com\n");
+    cr_assert_eq(timeline.events.count, 1);
+    assert_text(event_at(&timeline, 0)->action, "ListBuckets");
+    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "not closed"), 1);
+    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "fewer cells"), 1);
+}
