@@ -31,10 +31,9 @@ static const form_t eu_form = {
             {"4. The model", FROM_LOGS_CONFIRMED, FACTS_MODELS, "model_version"},
             {"5. Evidence of the model's involvement", FROM_LOGS, FACTS_SOURCES, NULL},
             {"6. The response, made or planned", FROM_PERSON, FACTS_RESPONSE, "response"},
-            {"7. Advice to the authorities", FROM_PERSON, FACTS_NONE, "advice"},
+            {"7. Advice to the authorities", FROM_PERSON, FACTS_NONE, "recommendation"},
             {"8. Root cause", FROM_LOGS_CONFIRMED, FACTS_CAUSES, "root_cause"},
-            {"9. Related patterns and near misses", FROM_PERSON, FACTS_RULE_MATCHES,
-             "related_patterns"},
+            {"9. Related patterns and near misses", FROM_PERSON, FACTS_RULE_MATCHES, "patterns"},
             {"Submitter", FROM_PERSON, FACTS_NONE, "submitter"},
             {0},
         },
@@ -57,7 +56,7 @@ static const form_t sb53_form = {
     .fields =
         (const form_field_t[]){
             {"1. Date of the incident", FROM_LOGS_CONFIRMED, FACTS_DATES, NULL},
-            {"2. Why it is a critical safety incident", FROM_PERSON, FACTS_NONE, "critical_reason"},
+            {"2. Why it is a critical safety incident", FROM_PERSON, FACTS_NONE, "why_critical"},
             {"3. Short description", FROM_LOGS_CONFIRMED, FACTS_SUMMARY, "description"},
             {"4. Whether it arose from internal use of a frontier model", FROM_PERSON, FACTS_MODELS,
              "internal_use"},

@@ -1,0 +1,98 @@
+/* sandtrail init: drafts a case file from the evidence in a folder. */
+#include "base/file.h"
+#include "cli/cli.h"
+#include "pipeline/survey.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static const struct argp_option options[] = {
+    {"print", 'p', NULL, 0, "Print the draft, and write no file", 0},
+    OPTION_RULES,
+    OPTION_JSON,
+    {0},
+};
+
+static bool is_free(const char *path, failure_t *failure) {
+    return !file_exists(path) ||
+           FAIL(failure, "'%s' exists, and is never overwritten: --print shows a fresh draft",
+                path);
+}
+
+/* Opening with "x" refuses even a file that appeared while the evidence was being read. */
+static bool write_new(const char *path, text_t contents, failure_t *failure) {
+    FILE *file = fopen(path, "wx");
+    if (!file) {
+        return FAIL(failure, "cannot create '%s': %s", path, strerror(errno));
+    }
+    bool written = fwrite(contents.data, 1, contents.size, file) == contents.size;
+    if (fclose(file) != 0 || !written) {
+        failure_set(failure, "cannot write '%s': %s", path, strerror(errno));
+        remove(path);
+        return false;
+    }
+    return true;
+}
+
+static text_t folder_name(arena_t *arena, const char *folder) {
+    char *absolute = realpath(folder, NULL);
+    text_t name = arena_copy(arena, text_or(text_basename(text_from(absolute)), TEXT("Incident")));
+    free(absolute);
+    return name;
+}
+
+static bool look_at(const invocation_t *invocation, const char *folder, survey_t *survey,
+                    failure_t *failure) {
+    if (!file_is_folder(folder)) {
+        return FAIL(failure, "'%s' is not a folder", folder);
+    }
+    knowledge_t knowledge = {0};
+    bool done = cli_load_knowledge(invocation, KNOW_FORMATS, &knowledge, failure) &&
+                survey_make(invocation->arena, folder, knowledge.formats, survey, failure);
+    knowledge_release(&knowledge);
+    return done;
+}
+
+static status_t run(const invocation_t *invocation) {
+    arena_t *arena = invocation->arena;
+    const char *folder = cli_operand(invocation, 0);
+    const char *path = cli_flag(invocation, 'p') ? NULL : path_join(arena, folder, "case.yaml");
+    failure_t failure;
+    survey_t survey;
+    if ((path && !is_free(path, &failure)) || !look_at(invocation, folder, &survey, &failure)) {
+        return cli_fail(&failure);
+    }
+    text_t draft = survey_draft(arena, &survey, folder_name(arena, folder));
+    if (path && !write_new(path, draft, &failure)) {
+        return cli_fail(&failure);
+    }
+    if (!survey.operator_side.evidence.count && !survey.others.count) {
+        cli_warn("no log was recognised in '%s', so the draft is only an outline", folder);
+    }
+    if (cli_flag(invocation, 'j')) {
+        cli_print_json(json_pack("{s:o, s:I, s:o}", "file", json_from_text(text_from(path)),
+                                 "files", (json_int_t)survey.files, "draft",
+                                 json_from_text(draft)));
+    } else if (path) {
+        cli_print("Wrote %s. Check the lines marked \"guess\", fill in the sandbox, then run "
+                  "`sandtrail analyse`.",
+                  path);
+    } else {
+        cli_print_lines("", draft);
+    }
+    return STATUS_DONE;
+}
+
+const command_t command_init = {
+    .name = "init",
+    .summary = "Draft a case.yaml from the evidence in a folder",
+    .operands = "FOLDER",
+    .help =
+        "Reads the evidence in FOLDER and writes a commented FOLDER/case.yaml, with its guesses "
+        "marked. It never overwrites one.\v"
+        "Example:\n  sandtrail init incident/",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

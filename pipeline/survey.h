@@ -1,0 +1,36 @@
+/* A first look at a case folder: whose each part of the evidence seems to be, and the names and
+ * addresses in it. Everything here is a guess, for a person to check. */
+#pragma once
+
+#include "base/map.h"
+#include "ingest/format.h"
+
+/* Each is a map from a value to the number of events that have it, as a uint64_t. */
+typedef enum {
+    TALLY_ACCOUNTS,      /* that its audit trails belong to */
+    TALLY_OWN_HOSTS,     /* that its servers were asked for by */
+    TALLY_VISITORS,      /* public addresses that its servers saw */
+    TALLY_PROXY_CLIENTS, /* addresses that used its proxy */
+    TALLY_ALLOWED,       /* hosts that its proxy let through */
+    TALLY_COUNT,
+} tally_t;
+
+typedef struct {
+    text_t folder;    /* the first of its folders; empty when it has only loose files */
+    texts_t evidence; /* folders and files at the top of the case folder */
+    texts_t formats;
+    map_t tallies[TALLY_COUNT];
+} party_t;
+
+typedef struct {
+    party_t operator_side; /* has no evidence when nothing looks like the sandbox's own logs */
+    LIST(party_t) others;
+    texts_t unread;  /* files that no format fits */
+    texts_t assumed; /* files for which a zone or year had to be assumed */
+    uint32_t files;
+} survey_t;
+
+MUST_CHECK bool survey_make(arena_t *arena, const char *folder, formats_t formats, survey_t *survey,
+                            failure_t *failure);
+/* The text of a case.yaml. */
+text_t survey_draft(arena_t *arena, const survey_t *survey, text_t title);
