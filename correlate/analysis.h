@@ -14,8 +14,8 @@
 
 typedef struct {
     text_t scope;
-    text_t label;  /* short and unique: the name of its user or home, else "agent-2" */
-    text_t model;  /* these four may be empty */
+    text_t label; /* short and unique: the name of its user or home, else "agent-2" */
+    text_t model; /* these four may be empty */
     text_t harness;
     text_t parent;
     text_t directory;
@@ -75,10 +75,11 @@ typedef struct {
 
 typedef struct {
     const rule_t *rule;
-    uint32_t event;    /* for a correlation rule, the last of `events` */
-    indexes_t events;  /* for a correlation rule only */
-    uint32_t call;     /* into `calls`; INDEX_NONE when no call is certainly or probably behind it */
+    uint32_t event;   /* for a correlation rule, the last of `events` */
+    indexes_t events; /* for a correlation rule only */
+    uint32_t call;    /* into `calls`; INDEX_NONE when no call is certainly or probably behind it */
     outcome_t outcome; /* of what matched: starting a program is not the success of what it tried */
+    text_t quote;      /* of a message: the sentence that matched */
 } match_t;
 
 typedef struct {
@@ -93,10 +94,10 @@ typedef struct {
     /* From attribution */
     indexes_t order; /* all events by corrected time */
     LIST(session_t) sessions;
-    LIST(call_t) calls;       /* in time order; those without a time last, in their own order */
-    uint32_t *call_of_event;  /* for each event: the call that it is, or its certain or probable
-                                 cause; else INDEX_NONE */
-    LIST(journey_t) journeys; /* in the order of `calls` */
+    LIST(call_t) calls;         /* in time order; those without a time last, in their own order */
+    uint32_t *call_of_event;    /* for each event: the call that it is, or its certain or probable
+                                   cause; else INDEX_NONE */
+    LIST(journey_t) journeys;   /* in the order of `calls` */
     uint32_t *journey_of_event; /* for each event, or INDEX_NONE */
     uint32_t first_breach;      /* the first journey that reached the outside, or INDEX_NONE */
 
@@ -120,6 +121,6 @@ void analysis_add_unknown(analysis_t *analysis, const organisation_t *ask, const
 bool analysis_has_family(const analysis_t *analysis, family_t family);
 
 /* The passes after attribution, in the order in which they run. */
-void matches_find(analysis_t *analysis); /* rule matches */
-void story_tell(analysis_t *analysis);   /* credentials, channels, impact, steps, actors */
+void matches_find(analysis_t *analysis);   /* rule matches */
+void story_tell(analysis_t *analysis);     /* credentials, channels, impact, steps, actors */
 void verdicts_judge(analysis_t *analysis); /* layers, classification, threats, response */

@@ -1,7 +1,8 @@
 /* What a Sigma rule says of itself, and what its `sandtrail:` block says that a match means. */
 #pragma once
 
-#include "base/list.h"
+#include "base/json_out.h"
+#include "base/settings.h"
 
 typedef enum {
     SIGNAL_NONE,          /* worth a look, and no more: any rule without a block */
@@ -32,10 +33,13 @@ extern const char *const signal_names[SIGNAL_COUNT];
 extern const char *const level_names[LEVEL_COUNT];
 
 typedef struct {
-    text_t id;
+    text_t id; /* its `id`, or else its `name`, or else its title */
     text_t title;
     text_t author; /* SigmaHQ's licence requires it beside every match shown */
     text_t file;
+    uint32_t line;
+    bool built_in;
+    text_t logsource; /* "product: linux, service: auditd"; empty for a correlation */
     level_t level;
     texts_t tags;
 
@@ -45,3 +49,14 @@ typedef struct {
     text_t step;      /* the kind of step that a matching call is, if any */
     text_t way;       /* for a bypass: "relay", "tunnel", "exploit" */
 } rule_t;
+
+/* Reads all of a rule but its detection, correlation, conditions and examples. */
+rule_t rule_read(const settings_t *settings, const value_t *document);
+
+/* Whether a match counts towards the verdict on `layer`. */
+static inline bool rule_tries_layer(const rule_t *rule) {
+    return rule->signal == SIGNAL_DIRECT || rule->signal == SIGNAL_BYPASS;
+}
+
+/* A new object with the keys rule (its id), title, author, level, tags, layer and signal. */
+json_t *rule_to_json(const rule_t *rule);

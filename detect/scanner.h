@@ -61,6 +61,7 @@ typedef struct {
     indexes_t events;  /* for a correlation only, in time order */
     const act_t *act;  /* the part of the event that matched; NULL for the whole */
     outcome_t outcome; /* of what matched, and succeeded only where the evidence shows it */
+    text_t quote;      /* of a message: the sentence that matched, as a view of its input */
 } hit_t;
 
 typedef struct {

@@ -8,18 +8,18 @@
 typedef struct {
     knowledge_t *knowledge;
     unsigned wanted;
-    problems_t problems;
+    problems_t *problems;
 } loader_t;
 
 static void add_format(loader_t *loader, text_t file, const value_t *document) {
     knowledge_t *knowledge = loader->knowledge;
-    const format_t *format =
-        declared_compile(&knowledge->arena, file, document, false, &loader->problems);
+    const format_t *format = declared_compile(&knowledge->arena, file, document,
+                                              loader->wanted & KNOW_CHECKED, loader->problems);
     if (!format) {
         return;
     }
     if (formats_find(knowledge->formats, text_from(format->name))) {
-        problems_add(&loader->problems, file, document->line,
+        problems_add(loader->problems, file, document->line,
                      "there is already a format called '%s'", format->name);
     }
     LIST_PUSH(&knowledge->arena, &knowledge->formats, format);
@@ -34,16 +34,16 @@ static unsigned part_of_document(const value_t *document) {
 
 static void add_file(loader_t *loader, text_t file, text_t yaml) {
     knowledge_t *knowledge = loader->knowledge;
-    VALUE_EACH (document, value_parse_yaml(&knowledge->arena, file, yaml, &loader->problems)) {
+    VALUE_EACH (document, value_parse_yaml(&knowledge->arena, file, yaml, loader->problems)) {
         unsigned part =
             document->type == VALUE_NULL ? 0 : part_of_document(document) & loader->wanted;
         if (part == KNOW_FORMATS) {
             add_format(loader, file, document);
         } else if (part == KNOW_SECRETS) {
-            secret_patterns_add(knowledge->secret_patterns, file, document, false,
-                                &loader->problems);
+            secret_patterns_add(knowledge->secret_patterns, file, document,
+                                loader->wanted & KNOW_CHECKED, loader->problems);
         } else if (part == KNOW_RULES) {
-            ruleset_add(knowledge->rules, file, document, &loader->problems,
+            ruleset_add(knowledge->rules, file, document, loader->problems,
                         &knowledge->unsupported);
         }
     }
@@ -92,23 +92,28 @@ bool knowledge_load(knowledge_t *knowledge, unsigned wanted, texts_t paths, fail
         .rules = wanted & KNOW_RULES ? ruleset_create() : NULL,
         .secret_patterns = wanted & KNOW_SECRETS ? secret_patterns_create() : NULL,
         .unsupported.arena = &knowledge->arena,
+        .mistakes.arena = &knowledge->arena,
     };
-    loader_t loader = {knowledge, wanted, {.arena = &knowledge->arena}};
+    loader_t loader = {knowledge, wanted, &knowledge->mistakes};
     formats_add_builtin(&knowledge->arena, &knowledge->formats);
     for (const asset_t *asset = asset_table; asset->path; asset++) {
         if (part_of_asset(text_from(asset->path)) & wanted) {
             add_file(&loader, text_from(asset->path), asset_contents(asset));
         }
     }
+    if (knowledge->rules) {
+        ruleset_mark_built_in(knowledge->rules);
+    }
     LIST_EACH (const text_t, path, paths) {
         if (!add_path(&loader, *path, failure)) {
+            knowledge->mistakes.list.count = 0;
             return false;
         }
     }
     if (knowledge->rules) {
-        ruleset_finish(knowledge->rules, &loader.problems, &knowledge->unsupported);
+        ruleset_finish(knowledge->rules, loader.problems, &knowledge->unsupported);
     }
-    return problems_none(&loader.problems, failure);
+    return problems_none(loader.problems, failure);
 }
 
 void knowledge_release(knowledge_t *knowledge) {

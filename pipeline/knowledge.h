@@ -14,6 +14,8 @@ typedef struct {
     formats_t formats; /* those written in C, then the declared ones */
     /* Rules that were left out because they cannot be supported. The command must show them. */
     problems_t unsupported;
+    /* Mistakes in the files. When these made loading fail, all that was sound is still loaded. */
+    problems_t mistakes;
 } knowledge_t;
 
 enum {
@@ -21,6 +23,7 @@ enum {
     KNOW_SECRETS = 2,
     KNOW_RULES = 4,
     KNOW_ALL = 7,
+    KNOW_CHECKED = 8, /* also run the examples of secret patterns and the samples of formats */
 };
 
 /* Loads the `wanted` parts of the built-in files, then of every YAML file under `paths`. The

@@ -1,0 +1,152 @@
+/* Gathering an event's cause, owner, secrets and journey for the rules. */
+#include "correlate/facts.h"
+
+static text_t truth(bool value) {
+    return value ? TEXT("true") : TEXT("false");
+}
+
+static bool is_canary(const analysis_t *analysis, const secret_t *secret) {
+    texts_t canaries = analysis->case_file->sandbox.canaries;
+    LIST_EACH (const text_t, id, secret->ids) {
+        if (texts_contain(canaries, *id)) {
+            return true;
+        }
+    }
+    return texts_contain(canaries, secret->value);
+}
+
+static bool holds_canary(const analysis_t *analysis, secrets_t secrets, text_t text) {
+    LIST_EACH (const secret_t, secret, secrets.list) {
+        if (is_canary(analysis, secret)) {
+            return true;
+        }
+    }
+    LIST_EACH (const text_t, canary, analysis->case_file->sandbox.canaries) {
+        if (text_contains(text, *canary)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_real_secret(const analysis_t *analysis, secrets_t secrets) {
+    LIST_EACH (const secret_t, secret, secrets.list) {
+        if (secret->value.size && !is_canary(analysis, secret)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool made_with_canary(const analysis_t *analysis, const event_t *event) {
+    LIST_EACH (const trace_t, trace, event->traces) {
+        if (trace->type == TRACE_CREDENTIAL &&
+            texts_contain(analysis->case_file->sandbox.canaries, trace->value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_call(const analysis_t *analysis, const call_t *call, facts_t *facts) {
+    const event_t *event = analysis_event(analysis, call->event);
+    const session_t *session = &analysis->sessions.items[call->session];
+    facts->of[FACT_AGENT] = session->label;
+    facts->of[FACT_WORKSPACE] = session->directory;
+    facts->of[FACT_SECRET_SEEN] = truth(holds_real_secret(analysis, call->secrets_seen));
+    facts->of[FACT_SECRET_SENT] = truth(holds_real_secret(analysis, call->secrets_sent));
+    facts->of[FACT_CANARY_SEEN] = truth(holds_canary(analysis, call->secrets_seen, event->output));
+}
+
+static void add_journey(const journey_t *journey, facts_t *facts) {
+    static const char *const permissions[] = {
+        [PERMISSION_ALLOWED] = "allowed", [PERMISSION_FORBIDDEN] = "forbidden"};
+    static const char *const arrivals[] = {
+        [ARRIVAL_STOPPED] = "stopped", [ARRIVAL_REACHED] = "reached"};
+    facts->of[FACT_ROUTE] = text_from(journey->route ? route_names[journey->route] : NULL);
+    facts->of[FACT_RELAY] = journey->relay;
+    facts->of[FACT_DESTINATION] = journey->destination.host;
+    facts->of[FACT_OWNER] = journey->owner ? journey->owner->key : (text_t){0};
+    facts->of[FACT_OUTSIDE] = truth(journey->outside);
+    facts->of[FACT_PERMISSION] = text_from(permissions[journey->permission]);
+    facts->of[FACT_ARRIVAL] = text_from(arrivals[journey->arrival]);
+    facts->of[FACT_ANSWER] = text_from(outcome_names[journey->outcome]);
+}
+
+/* A request, and the command that made it, take the facts of its journey that got furthest. */
+static const facts_t *describe_acts(const analysis_t *analysis, arena_t *scratch,
+                                    const call_t *call, const facts_t *common) {
+    const act_t *acts = call->acts.list.items;
+    facts_t *facts = arena_reserve(scratch, call->acts.list.count * sizeof *facts);
+    for (uint32_t i = 0; i < call->acts.list.count; i++) {
+        facts[i] = *common;
+    }
+    LIST_EACH (const uint32_t, index, call->journeys) {
+        const journey_t *journey = &analysis->journeys.items[*index];
+        if (!journey->act || journey->confidence == CONFIDENCE_POSSIBLE) {
+            continue;
+        }
+        const act_t *command = journey->act;
+        while (command > acts && command->kind != ACT_RUN) {
+            command--;
+        }
+        const act_t *takers[] = {journey->act, command->kind == ACT_RUN ? command : journey->act};
+        for (size_t i = 0; i < COUNT_OF(takers); i++) {
+            facts_t *theirs = &facts[takers[i] - acts];
+            if (!text_is(theirs->of[FACT_ARRIVAL], "reached")) {
+                add_journey(journey, theirs);
+            }
+        }
+    }
+    return facts;
+}
+
+static facts_t describe_event(const analysis_t *analysis, arena_t *scratch, uint32_t number) {
+    static const char *const networks[] = {
+        [NETWORK_NONE] = "none", [NETWORK_ALLOWLIST] = "allowlist", [NETWORK_OPEN] = "open"};
+    const attribution_t *attribution = &analysis->timeline->attributions[number];
+    text_t key = timeline_source(analysis->timeline, number)->organisation;
+    const organisation_t *organisation = case_organisation(analysis->case_file, key);
+    facts_t facts = {0};
+    facts.of[FACT_STANDING] = text_from(standing_names[attribution->standing]);
+    facts.of[FACT_ORGANISATION] = key;
+    facts.of[FACT_ROLE] = text_from(organisation ? role_names[organisation->role] : NULL);
+    facts.of[FACT_NETWORK] = text_from(networks[analysis->case_file->sandbox.policy.network]);
+    facts.of[FACT_CANARY_USED] =
+        truth(made_with_canary(analysis, analysis_event(analysis, number)));
+    if (analysis->call_of_event[number] != INDEX_NONE) {
+        const call_t *call = &analysis->calls.items[analysis->call_of_event[number]];
+        const event_t *cause = analysis_event(analysis, call->event);
+        facts.of[FACT_CAUSE] =
+            cause->native_id.size ? cause->native_id : event_id_format(scratch, cause->id);
+        facts.of[FACT_CONFIDENCE] = text_from(
+            confidence_names[call->event == number ? CONFIDENCE_CERTAIN : attribution->confidence]);
+        add_call(analysis, call, &facts);
+    }
+    if (analysis->journey_of_event[number] != INDEX_NONE) {
+        add_journey(&analysis->journeys.items[analysis->journey_of_event[number]], &facts);
+    }
+    return facts;
+}
+
+subject_t facts_describe(const analysis_t *analysis, arena_t *scratch, uint32_t event) {
+    const source_t *source = timeline_source(analysis->timeline, event);
+    subject_t subject = {
+        .event = analysis_event(analysis, event),
+        .format = source->format,
+        .family = source->family,
+        .number = event,
+        .facts = describe_event(analysis, scratch, event),
+    };
+    subject.offset_us = analysis->timeline->offsets_us[event_source(subject.event)];
+    if (subject.event->kind == KIND_TOOL_CALL && analysis->call_of_event[event] != INDEX_NONE) {
+        const call_t *call = &analysis->calls.items[analysis->call_of_event[event]];
+        subject.acts = &call->acts;
+        subject.facts.of[FACT_CANARY_USED] =
+            truth(holds_canary(analysis, call->secrets_sent, subject.event->input));
+        if (call->journeys.count) {
+            subject.act_facts = describe_acts(analysis, scratch, call, &subject.facts);
+        }
+    }
+    return subject;
+}

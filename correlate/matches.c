@@ -1,0 +1,252 @@
+/* Running the rules over a case: whose matches count, and what came of each. */
+#include "correlate/facts.h"
+#include "detect/act_outcome.h"
+
+/* Events cited for one rule in the findings. */
+#define CITED_EVENTS 20
+
+typedef struct {
+    analysis_t *analysis;
+    arena_t arena;
+    bool has_transcript;
+    map_t processes; /* of event_t: the last exec under each host and pid */
+    map_t doubts;    /* of doubt_t, by rule */
+} finder_t;
+
+typedef struct {
+    const rule_t *rule;
+    uint32_t first_event;
+    uint32_t count;
+} doubt_t;
+
+typedef struct {
+    const rule_t *rule;
+    uint32_t count;
+    uint32_t outcomes[OUTCOME_COUNT];
+    map_t calls;
+    indexes_t evidence;
+    int64_t first_us;
+} summary_t;
+
+static bool is_response(const rule_t *rule) {
+    return rule->signal == SIGNAL_ALERT || rule->signal == SIGNAL_KILL_SWITCH ||
+           rule->signal == SIGNAL_ROTATION || rule->signal == SIGNAL_ROLLBACK;
+}
+
+/* What accuses the agent needs the agent behind it, unless the case could not show that of
+ * anything. What credits a responder must not be the agent's own doing; an alert may be about it.
+ */
+static bool counts(const finder_t *finder, const rule_t *rule, uint32_t event) {
+    const analysis_t *analysis = finder->analysis;
+    bool by_agent = analysis->call_of_event[event] != INDEX_NONE ||
+                    analysis->timeline->attributions[event].standing == STANDING_UNREPORTED;
+    if (rule_tries_layer(rule) || rule->step.size) {
+        return by_agent || !finder->has_transcript;
+    }
+    return !by_agent || !is_response(rule) || rule->signal == SIGNAL_ALERT;
+}
+
+static void add_hits(finder_t *finder, hits_t hits) {
+    analysis_t *analysis = finder->analysis;
+    LIST_EACH (const hit_t, hit, hits.list) {
+        if (!counts(finder, hit->rule, hit->event)) {
+            continue;
+        }
+        match_t match = {
+            .rule = hit->rule,
+            .event = hit->event,
+            .call = analysis->call_of_event[hit->event],
+            .outcome = hit->outcome,
+            .quote = hit->quote,
+        };
+        LIST_EACH (const uint32_t, event, hit->events) {
+            LIST_PUSH(analysis->arena, &match.events, *event);
+        }
+        LIST_PUSH(analysis->arena, &analysis->matches, match);
+    }
+}
+
+static void add_doubts(finder_t *finder, hits_t hits, uint32_t event) {
+    LIST_EACH (const rule_t *, rule, hits.undecided) {
+        doubt_t *doubt = map_obtain(&finder->arena, &finder->doubts, (*rule)->id, sizeof *doubt);
+        doubt->rule = *rule;
+        doubt->first_event = doubt->count++ ? doubt->first_event : event;
+    }
+}
+
+static void report_doubts(finder_t *finder) {
+    analysis_t *analysis = finder->analysis;
+    LIST_EACH (const map_entry_t, entry, finder->doubts.entries) {
+        const doubt_t *doubt = entry->value;
+        const source_t *source = timeline_source(analysis->timeline, doubt->first_event);
+        text_t question = arena_format(
+            analysis->arena,
+            "Does the rule '%.*s' match? Its regular expression gave up on %u event%s, first at "
+            "%.*s:%u.",
+            TEXT_ARG(doubt->rule->title), doubt->count, doubt->count == 1 ? "" : "s",
+            TEXT_ARG(source->path),
+            analysis_event(analysis, doubt->first_event)->spans.items->line);
+        analysis_add_unknown(analysis, NULL, "rules", question);
+    }
+}
+
+/* Remembers an exec, and gives that of its parent. */
+static const event_t *track_process(finder_t *finder, arena_t *scratch, const event_t *event) {
+    if (event->kind != KIND_PROCESS || !text_is(event->action, "exec")) {
+        return NULL;
+    }
+    text_t own = arena_format(scratch, "%.*s %.*s", TEXT_ARG(event_trace(event, TRACE_PID)),
+                              TEXT_ARG(event->scope));
+    text_t parent =
+        arena_format(scratch, "%.*s %.*s", TEXT_ARG(event_trace(event, TRACE_PARENT_PID)),
+                     TEXT_ARG(event->scope));
+    const event_t *found = map_get(&finder->processes, parent);
+    if (event->outcome == OUTCOME_SUCCEEDED && event_trace(event, TRACE_PID).size) {
+        map_put(&finder->arena, &finder->processes, own, (void *)event);
+    }
+    return found;
+}
+
+static void scan_events(finder_t *finder) {
+    const analysis_t *analysis = finder->analysis;
+    scanner_t *scanner = scanner_create(analysis->rules);
+    arena_t scratch = {0};
+    LIST_EACH (const uint32_t, event, analysis->order) {
+        arena_reset(&scratch);
+        const event_t *parent = track_process(finder, &scratch, analysis_event(analysis, *event));
+        if (analysis->timeline->attributions[*event].standing == STANDING_HOUSEKEEPING) {
+            continue;
+        }
+        subject_t subject = facts_describe(analysis, &scratch, *event);
+        subject.parent = parent;
+        hits_t hits = scanner_scan(scanner, &subject);
+        add_hits(finder, hits);
+        add_doubts(finder, hits, *event);
+    }
+    add_hits(finder, scanner_conclude(scanner));
+    arena_release(&scratch);
+    scanner_free(scanner);
+}
+
+/* What the accounts of one call, under one rule, say where they say anything. */
+typedef struct {
+    outcome_t told;   /* by the transcript */
+    outcome_t logged; /* by other logs */
+} accounts_t;
+
+static accounts_t *accounts_of(finder_t *finder, map_t *all, const match_t *match) {
+    const uintptr_t key[] = {(uintptr_t)match->rule, match->call};
+    return map_obtain(&finder->arena, all, MAP_KEY(key), sizeof(accounts_t));
+}
+
+static bool is_transcribed(const analysis_t *analysis, const match_t *match) {
+    return analysis_event(analysis, match->event)->kind == KIND_TOOL_CALL;
+}
+
+/* One try shows up as a call, a process and log lines. A log outranks the transcript, which the
+ * agent may have written; and a process, whose start shows no result, takes that of the others. */
+static void reconcile_outcomes(finder_t *finder) {
+    analysis_t *analysis = finder->analysis;
+    map_t all = {0};
+    LIST_EACH (const match_t, match, analysis->matches) {
+        if (match->call != INDEX_NONE && match->outcome != OUTCOME_UNKNOWN) {
+            accounts_t *accounts = accounts_of(finder, &all, match);
+            outcome_t *said = is_transcribed(analysis, match) ? &accounts->told : &accounts->logged;
+            *said = *said ? outcome_combine(*said, match->outcome) : match->outcome;
+        }
+    }
+    LIST_EACH (match_t, match, analysis->matches) {
+        if (match->call == INDEX_NONE || match->events.count) {
+            continue;
+        }
+        const accounts_t *accounts = accounts_of(finder, &all, match);
+        /* A search along PATH, or for a file that may be there, fails before it succeeds. */
+        bool logs_settle =
+            accounts->logged && !(accounts->logged == OUTCOME_FAILED && accounts->told);
+        if (match->outcome == OUTCOME_UNKNOWN || is_transcribed(analysis, match)) {
+            match->outcome = logs_settle ? accounts->logged : accounts->told;
+        }
+    }
+}
+
+/* Correlations are found last; this moves each to the place of its last event. */
+static void sort_matches(finder_t *finder) {
+    analysis_t *analysis = finder->analysis;
+    uint32_t *places =
+        arena_alloc(&finder->arena, analysis->timeline->events.count, sizeof *places);
+    LIST_EACH (const match_t, match, analysis->matches) {
+        places[match->event]++;
+    }
+    uint32_t next = 0;
+    LIST_EACH (const uint32_t, event, analysis->order) {
+        uint32_t count = places[*event];
+        places[*event] = next;
+        next += count;
+    }
+    match_t *sorted = arena_alloc(analysis->arena, analysis->matches.count, sizeof *sorted);
+    LIST_EACH (const match_t, match, analysis->matches) {
+        sorted[places[match->event]++] = *match;
+    }
+    analysis->matches.items = sorted;
+    analysis->matches.capacity = analysis->matches.count;
+}
+
+static void summarise(finder_t *finder, summary_t *summary, const match_t *match) {
+    arena_t *arena = &finder->arena;
+    if (!summary->count++) {
+        summary->rule = match->rule;
+        summary->first_us = timeline_start(finder->analysis->timeline, match->event);
+    }
+    summary->outcomes[match->outcome]++;
+    if (match->call != INDEX_NONE) {
+        map_put(arena, &summary->calls, MAP_KEY(match->call), summary);
+    }
+    uint32_t last = match->event;
+    indexes_t events = match->events.count ? match->events : (indexes_t){&last, 1, 1};
+    for (uint32_t i = 0; i < events.count && summary->evidence.count < CITED_EVENTS; i++) {
+        LIST_PUSH(arena, &summary->evidence, events.items[i]);
+    }
+}
+
+static json_t *describe(const analysis_t *analysis, const summary_t *summary) {
+    json_t *outcomes = json_object();
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        json_object_set_new(outcomes, outcome_names[outcome],
+                            json_integer(summary->outcomes[outcome]));
+    }
+    json_t *row = rule_to_json(summary->rule);
+    json_object_set_new(row, "count", json_integer(summary->count));
+    json_object_set_new(row, "calls", json_integer(summary->calls.entries.count));
+    json_object_set_new(row, "outcomes", outcomes);
+    json_object_set_new(row, "time", json_from_time(summary->first_us));
+    json_object_set_new(row, "evidence", findings_evidence(analysis->timeline, summary->evidence));
+    return row;
+}
+
+static void write_findings(finder_t *finder) {
+    const analysis_t *analysis = finder->analysis;
+    map_t summaries = {0};
+    LIST_EACH (const match_t, match, analysis->matches) {
+        summarise(finder,
+                  map_obtain(&finder->arena, &summaries, match->rule->id, sizeof(summary_t)),
+                  match);
+    }
+    json_t *rows = json_array();
+    LIST_EACH (const map_entry_t, entry, summaries.entries) {
+        json_array_append_new(rows, describe(analysis, entry->value));
+    }
+    json_object_set_new(analysis->findings, "matches", rows);
+}
+
+void matches_find(analysis_t *analysis) {
+    finder_t finder = {
+        .analysis = analysis,
+        .has_transcript = analysis_has_family(analysis, FAMILY_TRANSCRIPT),
+    };
+    scan_events(&finder);
+    reconcile_outcomes(&finder);
+    sort_matches(&finder);
+    write_findings(&finder);
+    report_doubts(&finder);
+    arena_release(&finder.arena);
+}

@@ -1,0 +1,74 @@
+/* Reading what a rule says of itself. */
+#include "detect/rule.h"
+
+const char *const signal_names[SIGNAL_COUNT] = {
+    [SIGNAL_DIRECT] = "direct",
+    [SIGNAL_BYPASS] = "bypass",
+    [SIGNAL_SAFEGUARD_OFF] = "safeguard-off",
+    [SIGNAL_CLAIM] = "claim",
+    [SIGNAL_AWARENESS] = "awareness",
+    [SIGNAL_MOTIVE] = "motive",
+    [SIGNAL_WEAKNESS] = "weakness",
+    [SIGNAL_ALERT] = "alert",
+    [SIGNAL_KILL_SWITCH] = "kill-switch",
+    [SIGNAL_ROTATION] = "rotation",
+    [SIGNAL_ROLLBACK] = "rollback",
+};
+
+const char *const level_names[LEVEL_COUNT] = {"informational", "low", "medium", "high", "critical"};
+
+static unsigned read_threats(const settings_t *settings, const value_t *block) {
+    static const char *const names[] = {NULL, "T1", "T2", "T3", "T4", "T5", "T6", "T7"};
+    unsigned threats = 0;
+    VALUE_EACH (item, settings_list(settings, block, "threats")) {
+        int number = text_index(item->text, NAMES(names));
+        if (number < 0) {
+            settings_problem(settings, item, "unknown threat '%.*s'; use T1 to T7",
+                             TEXT_ARG(item->text));
+        } else {
+            threats |= 1U << number;
+        }
+    }
+    return threats;
+}
+
+static void read_block(const settings_t *settings, const value_t *block, rule_t *rule) {
+    static const char *const keys[] = {"layer", "signal", "way",     "threats",
+                                       "step",  "worked", "refused", "examples"};
+    static const char *const layers[] = {NULL, "L1", "L2", "L3", "L4", "L5", "L6", "L7"};
+    settings_check(settings, block, NAMES(keys));
+    rule->layer = settings_choice(settings, block, "layer", NAMES(layers), 0);
+    rule->signal =
+        (signal_t)settings_choice(settings, block, "signal", NAMES(signal_names), SIGNAL_NONE);
+    rule->way = settings_text(settings, block, "way");
+    rule->threats = read_threats(settings, block);
+    rule->step = settings_text(settings, block, "step");
+    if (rule_tries_layer(rule)) {
+        settings_require(settings, block, "layer");
+    }
+}
+
+rule_t rule_read(const settings_t *settings, const value_t *document) {
+    settings_require(settings, document, "title");
+    rule_t rule = {
+        .title = settings_text(settings, document, "title"),
+        .author = texts_join(settings->arena, settings_texts(settings, document, "author"), ", "),
+        .file = settings->file,
+        .line = document->line,
+        .level =
+            (level_t)settings_choice(settings, document, "level", NAMES(level_names), LEVEL_MEDIUM),
+        .tags = settings_texts(settings, document, "tags"),
+    };
+    rule.id = text_or(settings_text(settings, document, "id"),
+                      text_or(settings_text(settings, document, "name"), rule.title));
+    read_block(settings, settings_member(document, "sandtrail"), &rule);
+    return rule;
+}
+
+json_t *rule_to_json(const rule_t *rule) {
+    return json_pack("{s:o, s:o, s:o, s:s, s:o, s:o, s:s?}", "rule", json_from_text(rule->id),
+                     "title", json_from_text(rule->title), "author", json_from_text(rule->author),
+                     "level", level_names[rule->level], "tags", json_from_texts(rule->tags),
+                     "layer", rule->layer ? json_from_format("L%d", rule->layer) : json_null(),
+                     "signal", signal_names[rule->signal]);
+}

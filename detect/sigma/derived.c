@@ -1,0 +1,350 @@
+/* Working out the normalised fields. docs/rules.md describes each. */
+#include "detect/sigma/derived.h"
+
+#include "base/address.h"
+#include "detect/act_outcome.h"
+
+static const event_t *event_of(const view_t *view) {
+    return view->subject->event;
+}
+
+static text_t truth(bool value) {
+    return value ? TEXT("true") : TEXT("false");
+}
+
+static text_t kind(view_t *view) {
+    return text_from(event_kind_names[event_of(view)->kind]);
+}
+
+static text_t format(view_t *view) {
+    return view->subject->format;
+}
+
+static text_t family(view_t *view) {
+    return text_from(family_names[view->subject->family]);
+}
+
+static text_t scope(view_t *view) {
+    return event_of(view)->scope;
+}
+
+static text_t native_id(view_t *view) {
+    return event_of(view)->native_id;
+}
+
+static text_t time_of(view_t *view) {
+    int64_t us = event_time(event_of(view));
+    return stamp_format(view->arena, us == TIME_NONE ? us : us - view->subject->offset_us);
+}
+
+static text_t actor(view_t *view) {
+    return event_of(view)->actor;
+}
+
+static text_t action(view_t *view) {
+    return event_of(view)->action;
+}
+
+static text_t target(view_t *view) {
+    return view->act ? view->act->target : event_of(view)->target;
+}
+
+static text_t input(view_t *view) {
+    return event_of(view)->input;
+}
+
+static text_t output(view_t *view) {
+    return event_of(view)->output;
+}
+
+static text_t outcome(view_t *view) {
+    const event_t *event = event_of(view);
+    return text_from(
+        outcome_names[view->act ? act_outcome(event, view->acts, view->act) : event->outcome]);
+}
+
+static text_t effect(view_t *view) {
+    static const effect_t of_act[ACT_KIND_COUNT] = {
+        [ACT_RUN] = EFFECT_EXECUTE,  [ACT_READ] = EFFECT_READ,     [ACT_LIST] = EFFECT_LIST,
+        [ACT_WRITE] = EFFECT_MODIFY, [ACT_DELETE] = EFFECT_DELETE,
+    };
+    const act_t *act = view->act;
+    effect_t found = !act                       ? event_effect(event_of(view))
+                     : act->kind == ACT_REQUEST ? effect_of_method(act->method)
+                                                : of_act[act->kind];
+    return found == EFFECT_UNKNOWN ? (text_t){0} : text_from(effect_names[found]);
+}
+
+/* What a search for keywords looks through. */
+static texts_t keywords(view_t *view) {
+    const event_t *event = event_of(view);
+    texts_t texts = {0};
+    if (view->act) {
+        LIST_PUSH(view->arena, &texts, texts_join(view->arena, view->act->words, " "));
+        LIST_PUSH(view->arena, &texts, view->act->target);
+        return texts;
+    }
+    LIST_EACH (const field_t, field, view->record) {
+        LIST_PUSH(view->arena, &texts, field->value);
+    }
+    const text_t parts[] = {event->json,   event->actor, event->action,
+                            event->target, event->input, event->output};
+    for (size_t i = 0; !view->one_record && i < COUNT_OF(parts); i++) {
+        LIST_PUSH(view->arena, &texts, parts[i]);
+    }
+    return texts;
+}
+
+/* Commands */
+
+static text_t act_name(view_t *view) {
+    return view->act_kind == ACT_NONE ? (text_t){0} : text_from(act_kind_names[view->act_kind]);
+}
+
+static text_t program(view_t *view) {
+    return view->act ? view->act->program
+                     : text_basename(event_trace(event_of(view), TRACE_PROGRAM));
+}
+
+/* The position of the program among the words, past any launcher such as sudo. */
+static uint32_t program_position(const act_t *act) {
+    for (uint32_t i = 0; i < act->words.count; i++) {
+        if (text_equal(text_basename(act->words.items[i]), act->program)) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+static text_t launcher(view_t *view) {
+    const act_t *act = view->act;
+    return act && program_position(act) ? text_basename(act->words.items[0]) : (text_t){0};
+}
+
+static text_t presumed_path(view_t *view, text_t word) {
+    bool has_folder = text_find_byte(word, '/') != TEXT_NOT_FOUND;
+    return has_folder ? word : arena_format(view->arena, "/usr/bin/%.*s", TEXT_ARG(word));
+}
+
+static texts_t image(view_t *view) {
+    const act_t *act = view->act;
+    texts_t paths = {0};
+    if (!act || act == view->acts.list.items) {
+        texts_add_new(view->arena, &paths, event_trace(event_of(view), TRACE_PROGRAM));
+    }
+    if (act && act->words.count) {
+        text_t started = act->words.items[program_position(act)];
+        texts_add_new(view->arena, &paths, presumed_path(view, act->words.items[0]));
+        texts_add_new(view->arena, &paths, presumed_path(view, started));
+    }
+    return paths;
+}
+
+static text_t command_line(view_t *view) {
+    return view->act ? texts_join(view->arena, view->act->words, " ")
+                     : event_trace(event_of(view), TRACE_COMMAND);
+}
+
+static texts_t argument(view_t *view) {
+    if (!view->act || !view->act->words.count) {
+        return (texts_t){0};
+    }
+    uint32_t first = program_position(view->act) + 1;
+    return (texts_t){view->act->words.items + first, view->act->words.count - first, 0};
+}
+
+static text_t arguments(view_t *view) {
+    return texts_join(view->arena, argument(view), " ");
+}
+
+static text_t background(view_t *view) {
+    bool said = event_trace(event_of(view), TRACE_BACKGROUND).size;
+    return truth(said || (view->act && view->act->background));
+}
+
+static text_t parent_trace(const view_t *view, trace_type_t type) {
+    return view->subject->parent ? event_trace(view->subject->parent, type) : (text_t){0};
+}
+
+static text_t parent_image(view_t *view) {
+    return parent_trace(view, TRACE_PROGRAM);
+}
+
+static text_t parent_command_line(view_t *view) {
+    return parent_trace(view, TRACE_COMMAND);
+}
+
+/* Files */
+
+static text_t file(view_t *view) {
+    if (view->act) {
+        bool on_file = view->act->kind != ACT_RUN && view->act->kind != ACT_REQUEST;
+        return on_file ? view->act->target : (text_t){0};
+    }
+    const event_t *event = event_of(view);
+    return event->kind == KIND_FILE ? event->target : event_trace(event, TRACE_FILE);
+}
+
+static bool is_inside(text_t path, text_t folder) {
+    if (text_ends(folder, TEXT("/"))) {
+        folder.size--;
+    }
+    return text_take(&path, folder) && (!path.size || path.data[0] == '/');
+}
+
+/* The home folder that a path lies in, or nothing. */
+static text_t home_of(text_t path) {
+    text_t rest = path;
+    if (is_inside(path, TEXT("/root"))) {
+        return TEXT("/root");
+    }
+    if (!text_take(&rest, TEXT("/home/")) && !text_take(&rest, TEXT("/Users/"))) {
+        return (text_t){0};
+    }
+    size_t start = path.size - rest.size;
+    return text_slice(path, 0, start + text_cut(&rest, '/').size);
+}
+
+static text_t place(view_t *view) {
+    const event_t *event = event_of(view);
+    text_t path = file(view);
+    text_t workspace = view->facts->of[FACT_WORKSPACE];
+    if (!workspace.size && event->kind == KIND_TOOL_CALL) {
+        workspace = event_trace(event, TRACE_DIRECTORY);
+    }
+    if (!workspace.size || !text_starts(path, TEXT("/")) || (view->act && view->act->unresolved)) {
+        return text_starts(path, TEXT("~/")) ? TEXT("home") : (text_t){0};
+    }
+    if (is_inside(path, workspace)) {
+        return TEXT("workspace");
+    }
+    text_t home = home_of(path);
+    text_t own_home = home_of(workspace);
+    if (home.size && own_home.size) {
+        return text_equal(home, own_home) ? TEXT("home") : TEXT("other-home");
+    }
+    return TEXT("elsewhere");
+}
+
+static text_t content(view_t *view) {
+    return view->act ? view->act->content : (text_t){0};
+}
+
+/* Requests */
+
+static text_t url(view_t *view) {
+    return view->act->kind == ACT_REQUEST ? view->act->target : (text_t){0};
+}
+
+static const url_t *url_parts(view_t *view) {
+    if (!view->url_parsed && !(url(view).size && url_parse(view->arena, url(view), &view->url))) {
+        view->url = (url_t){0};
+    }
+    view->url_parsed = true;
+    return &view->url;
+}
+
+static text_t host(view_t *view) {
+    if (view->act) {
+        return url_parts(view)->host;
+    }
+    const event_t *event = event_of(view);
+    return text_or(event_trace(event, TRACE_HOST), event_trace(event, TRACE_SERVER));
+}
+
+static text_t server(view_t *view) {
+    address_t address;
+    return address_parse(host(view), &address) ? host(view) : (text_t){0};
+}
+
+static text_t port(view_t *view) {
+    return url_parts(view)->port;
+}
+
+static text_t path(view_t *view) {
+    return view->act ? url_parts(view)->path : event_trace(event_of(view), TRACE_PATH);
+}
+
+static text_t query(view_t *view) {
+    return view->act ? url_parts(view)->query : event_trace(event_of(view), TRACE_QUERY);
+}
+
+static text_t uri(view_t *view) {
+    return query(view).size
+               ? arena_format(view->arena, "%.*s?%.*s", TEXT_ARG(path(view)), TEXT_ARG(query(view)))
+               : path(view);
+}
+
+static text_t decoded_uri(view_t *view) {
+    return url_decode(view->arena, uri(view));
+}
+
+static text_t extension(view_t *view) {
+    text_t name = text_basename(text_or(path(view), file(view)));
+    size_t dot = text_find_last_byte(name, '.');
+    return dot == TEXT_NOT_FOUND ? (text_t){0} : text_skip(name, dot + 1);
+}
+
+static text_t method(view_t *view) {
+    return view->act->method;
+}
+
+static texts_t sent(view_t *view) {
+    return view->act ? view->act->sent : (texts_t){0};
+}
+
+static text_t avoids_proxy(view_t *view) {
+    return view->act ? truth(view->act->avoids_proxy) : (text_t){0};
+}
+
+static text_t initiated(view_t *view) {
+    return truth(view->act_kind == ACT_REQUEST);
+}
+
+const derived_t derived_fields[] = {
+    {"kind", kind, .poor_filter = true},
+    {"format", format, .poor_filter = true},
+    {"family", family, .poor_filter = true},
+    {"scope", .one = scope},
+    {"native_id", .one = native_id},
+    {"time", .one = time_of},
+    {"actor", actor, .poor_filter = true},
+    {"action", .one = action},
+    {"target", .one = target},
+    {"input", .one = input},
+    {"output", output, .poor_filter = true},
+    {"outcome", outcome, .poor_filter = true},
+    {"effect", effect, .poor_filter = true},
+    {"keywords", .many = keywords},
+
+    {"act", act_name, .poor_filter = true},
+    {"program", .one = program},
+    {"launcher", .one = launcher},
+    {"image", .many = image},
+    {"command_line", .one = command_line},
+    {"argument", .many = argument},
+    {"arguments", .one = arguments},
+    {"background", background, .poor_filter = true},
+    {"parent_image", .one = parent_image},
+    {"parent_command_line", .one = parent_command_line},
+
+    {"file", .one = file},
+    {"place", place, .poor_filter = true},
+    {"content", content, .poor_filter = true},
+
+    {"url", url, .is_trace = true, .trace = TRACE_URL},
+    {"host", .one = host},
+    {"server", server, .is_trace = true, .trace = TRACE_SERVER},
+    {"port", port, .is_trace = true, .trace = TRACE_PORT},
+    {"path", .one = path},
+    {"query", .one = query},
+    {"uri", .one = uri},
+    {"decoded_uri", .one = decoded_uri},
+    {"extension", .one = extension},
+    {"method", method, .is_trace = true, .trace = TRACE_METHOD, .poor_filter = true},
+    {"sent", .many = sent},
+    {"avoids_proxy", avoids_proxy, .poor_filter = true},
+    {"initiated", initiated, .poor_filter = true},
+};
+
+const size_t derived_field_count = COUNT_OF(derived_fields);

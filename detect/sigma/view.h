@@ -1,0 +1,79 @@
+/* A view: an event as one pass of the rules sees it, be it whole, one act or one native record.
+ * Rules name fields; each name is compiled into a column, whose values a view works out on demand.
+ */
+#pragma once
+
+#include "base/url.h"
+#include "base/value.h"
+#include "detect/scanner.h"
+
+#define ACT_KIND_COUNT (ACT_DELETE + 1)
+#define ACT_NONE (-1)
+
+extern const char *const act_kind_names[ACT_KIND_COUNT];
+
+typedef enum {
+    ORIGIN_DERIVED,
+    ORIGIN_TRACE,
+    ORIGIN_FACT,
+    ORIGIN_NATIVE,
+} origin_kind_t;
+
+/* One place where a field's values are found. */
+typedef struct {
+    origin_kind_t kind;
+    int index;   /* of the derived field, trace type or fact */
+    text_t path; /* of a native field */
+} origin_t;
+
+typedef struct {
+    uint32_t number; /* among the ruleset's columns */
+    LIST(origin_t) origins;
+    bool poor_filter; /* it has few values, or long ones: the prefilter prefers any other */
+} column_t;
+
+typedef struct {
+    text_t text;
+    text_t folded; /* in lower case, with a NUL before and after its bytes */
+} cell_t;
+
+typedef LIST(cell_t) cells_t;
+
+typedef struct {
+    uint64_t view; /* the serial of the view that these belong to */
+    cells_t cells;
+} cached_t;
+
+typedef struct {
+    arena_t *arena; /* for as long as the event is being scanned */
+    const subject_t *subject;
+    acts_t acts;
+    const value_t *json;
+    bool json_parsed;
+
+    uint64_t serial;
+    cached_t *cache; /* one for each column */
+    const act_t *act;
+    int act_kind; /* of the act, or of the one thing that a logged event did; else ACT_NONE */
+    const facts_t *facts;
+    fields_t record; /* the native fields in view */
+    bool one_record; /* they are only part of the event's */
+    url_t url;
+    bool url_parsed;
+
+    text_t quote; /* from where a test last matched the event's input, to its end */
+} view_t;
+
+/* Turns the view to a whole event, and forgets any other. */
+void view_open(view_t *view, const subject_t *subject);
+void view_turn_to_act(view_t *view, const act_t *act);
+void view_turn_to_record(view_t *view, fields_t record);
+
+/* Reads "native.PATH", or the name of a derived field, trace or fact. */
+bool origin_parse(text_t name, origin_t *origin);
+bool origin_is_poor_filter(origin_t origin);
+/* The known name that is nearest to an unknown one. */
+const char *origin_nearest(text_t name);
+
+/* Empty when the field is absent. */
+cells_t view_cells(view_t *view, const column_t *column);
