@@ -127,12 +127,6 @@ static bool exited_well(const event_t *call) {
            !event_trace(call, TRACE_BACKGROUND).size;
 }
 
-/* Whether the call's exit status of 0 would be this act's own. */
-static bool is_vouched(const event_t *call, acts_t acts, const act_t *act) {
-    return !act->background && !act->conditional && !event_trace(call, TRACE_CODE).size &&
-           stands_alone(acts, act);
-}
-
 static bool is_indifferent(const act_t *act) {
     return text_index(act->program, NAMES(indifferent_programs)) >= 0;
 }
@@ -145,7 +139,7 @@ outcome_t act_outcome(const event_t *event, acts_t acts, const act_t *act) {
         return OUTCOME_REFUSED;
     }
     outcome_t complaint = complaint_about(event->output, act);
-    if (is_vouched(event, acts, act) && exited_well(event) && !is_indifferent(act)) {
+    if (act->vouched && exited_well(event) && !is_indifferent(act)) {
         /* What was read may itself hold a complaint; for anything else the two disagree. */
         bool doubted = complaint != OUTCOME_UNKNOWN && act->kind != ACT_READ;
         return doubted ? OUTCOME_UNKNOWN : OUTCOME_SUCCEEDED;
