@@ -23,6 +23,9 @@ static void add_format(loader_t *loader, text_t file, const value_t *document) {
                      "there is already a format called '%s'", format->name);
     }
     LIST_PUSH(&knowledge->arena, &knowledge->formats, format);
+    if (declared_json_twin(format)) {
+        LIST_PUSH(&knowledge->arena, &knowledge->formats, declared_json_twin(format));
+    }
 }
 
 static unsigned part_of_document(const value_t *document) {
