@@ -2,6 +2,7 @@
 #include "ingest/collect.h"
 
 #include "base/map.h"
+#include "model/account.h"
 
 typedef struct {
     arena_t *arena;
@@ -27,15 +28,7 @@ static void keep_account(void *context, const stream_t *stream, sources_t source
     collector_t *collector = context;
     arena_t *arena = collector->arena;
     LIST_EACH (const source_t, source, sources) {
-        source_t copy = *source;
-        copy.path = arena_copy(arena, source->path);
-        copy.stream = arena_copy(arena, source->stream);
-        memset(&copy.notes, 0, sizeof copy.notes);
-        LIST_EACH (const note_t, note, source->notes) {
-            note_t kept = *note;
-            kept.reason = arena_copy(arena, note->reason);
-            LIST_PUSH(arena, &copy.notes, kept);
-        }
+        source_t copy = source_copy(arena, source);
         LIST_PUSH(arena, &collector->timeline.sources, copy);
     }
 }

@@ -78,11 +78,10 @@ static void add_entry(finder_t *finder, const FTSENT *entry) {
         (entry->fts_info == FTS_SL && leads_inside(finder, entry->fts_path))) {
         return;
     }
-    bool *seen = map_obtain(finder->arena, &finder->seen, text_from(entry->fts_path), sizeof *seen);
-    if (*seen) {
+    if (map_get(&finder->seen, text_from(entry->fts_path))) {
         return;
     }
-    *seen = true;
+    map_put(finder->arena, &finder->seen, text_from(entry->fts_path), finder);
     text_t location = arena_copy(finder->arena, text_from(entry->fts_path));
     evidence_file_t file = {
         .name = name_of(finder, location),
@@ -129,6 +128,11 @@ bool files_find(arena_t *arena, const file_search_t *search, evidence_files_t *f
     }
     if (search->output && stat(search->output, &finder.output) != 0) {
         finder.output = (struct stat){0};
+    }
+    char store[PATH_MAX];
+    if (search->store && realpath(search->store, store)) {
+        map_put(arena, &finder.seen, text_from(store), &finder);
+        map_put(arena, &finder.seen, arena_format(arena, "%s-journal", store), &finder);
     }
     LIST_EACH (const text_t, path, search->paths) {
         if (!search_path(&finder, *path, failure)) {

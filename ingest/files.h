@@ -18,6 +18,7 @@ typedef struct {
     /* The case folder, or NULL. Files inside it are named from there, and others as given. */
     const char *root;
     const char *output; /* a folder that is not entered, or NULL */
+    const char *store;  /* a file that is passed over, with its journal, or NULL */
 } file_search_t;
 
 /* Appends the files at or below each path, once each, sorted by name. A path itself may be a link,

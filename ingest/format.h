@@ -46,7 +46,8 @@ typedef struct format {
     family_t family;
     framing_t framing;
     /* Dotted paths, closed by NULL, of arrays whose elements are the records when a document has
-     * one: "Records", "log.entries". They are streamed, so such a document may be of any size. */
+     * one: "Records", "log.entries". They are streamed, so such a document may be of any size.
+     * A path that names an object makes it a record too, when one of the arrays follows it. */
     const char *const *lists;
     /* Files of one folder or archive that have this format are read as one stream, in the natural
      * order of their names. Otherwise only the rotations of one log are. */
@@ -67,6 +68,8 @@ typedef struct format {
     size_t state_size;
     /* For a family of formats that share their functions, such as those declared in YAML. */
     const void *detail;
+    /* Changes when a declared format is edited, so that a store reads its files again. */
+    uint64_t revision;
 } format_t;
 
 typedef LIST(const format_t *) formats_t;

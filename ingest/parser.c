@@ -107,12 +107,12 @@ static void cover(source_t *source, int64_t time_us) {
 
 void parser_emit(parser_t *parser, event_t *event) {
     source_t *source = &parser->sources.items[event_source(event)];
-    source->events++;
+    event_t scoped = *event;
+    scoped.part = (uint32_t)source->events++;
     cover(source, event->start_us);
     cover(source, event->end_us);
-    event_t scoped = *event;
-    scoped.id = XXH3_64bits_withSeed(event->scope.data, event->scope.size, event->id);
-    scoped.id = XXH3_64bits_withSeed(&event->part, sizeof event->part, scoped.id);
+    scoped.id = XXH3_64bits_withSeed(event->scope.data, event->scope.size, event->id + event->kind);
+    scoped.id = XXH3_64bits_withSeed(event->native_id.data, event->native_id.size, scoped.id);
     parser->sink->event(parser->sink->context, &scoped);
 }
 

@@ -65,7 +65,7 @@ static bool survey_leaf(void *context, const leaf_t *leaf) {
     detection_t detection = detection_run(leaf->input, entry.path, candidates);
     entry.format = stated && !detection.blank ? stated : detection.format;
     entry.stamped = detection.stamped;
-    entry.blank = detection.blank;
+    entry.blank = detection.blank && !leaf->input->trouble->met;
     if (leaf->member.size > 0) {
         entry.archive = text_slice(entry.path, 0, survey->file->name.size + leaf->innermost);
         input_drain(leaf->input);
@@ -170,14 +170,28 @@ static bundle_t group(arena_t *arena, entries_t entries) {
     return bundle;
 }
 
-static bool check_formats(const plan_options_t *options, failure_t *failure) {
+const format_t *plan_find_format(arena_t *arena, formats_t formats, text_t name,
+                                 failure_t *failure) {
+    const format_t *format = formats_find(formats, name);
+    if (!format) {
+        const char **names = arena_alloc(arena, formats.count, sizeof *names);
+        for (uint32_t i = 0; i < formats.count; i++) {
+            names[i] = formats.items[i]->name;
+        }
+        failure_set(failure, "unknown format '%.*s': did you mean '%s'?", TEXT_ARG(name),
+                    nearest_name(name, names, formats.count));
+    }
+    return format;
+}
+
+static bool check_formats(arena_t *arena, const plan_options_t *options, failure_t *failure) {
     if (!options->case_file) {
         return true;
     }
     LIST_EACH (const source_setting_t, setting, options->case_file->sources) {
-        if (setting->format.size > 0 && !formats_find(options->formats, setting->format)) {
-            return FAIL(failure, "unknown format '%.*s' for '%.*s' in the case file",
-                        TEXT_ARG(setting->format), TEXT_ARG(setting->path));
+        if (setting->format.size > 0 &&
+            !plan_find_format(arena, options->formats, setting->format, failure)) {
+            return false;
         }
     }
     return true;
@@ -190,7 +204,7 @@ static int compare_bundles(const void *a, const void *b) {
 
 bool plan_make(arena_t *arena, evidence_files_t files, const plan_options_t *options,
                bundles_t *bundles, failure_t *failure) {
-    if (!check_formats(options, failure)) {
+    if (!check_formats(arena, options, failure)) {
         return false;
     }
     planner_t planner = {arena, PTHREAD_MUTEX_INITIALIZER, options, files,

@@ -44,3 +44,8 @@ typedef struct {
  * names a format that does not exist. */
 MUST_CHECK bool plan_make(arena_t *arena, evidence_files_t files, const plan_options_t *options,
                           bundles_t *bundles, failure_t *failure);
+
+/* The format that a user has named; NULL, with the nearest name in the failure, when there is none.
+ */
+const format_t *plan_find_format(arena_t *arena, formats_t formats, text_t name,
+                                 failure_t *failure);

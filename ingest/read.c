@@ -112,7 +112,7 @@ static void read_source(reader_t *reader, input_t *input) {
         parser_reject(reader->parser, window.offset ? window_span(&window, 0) : (span_t){0},
                       trouble->kind, trouble->reason);
     }
-    if (!format && (!trouble->met || (window.offset > 0 && !entry->blank))) {
+    if (!format && (!trouble->met || (window.offset > 0 && trouble->kind != NOTE_LIMIT))) {
         note_unread(reader, entry->blank ? "it holds no records" : "its format is not recognised");
     }
     reader->source->unpacked_digest = hasher_finish(&reader->hasher);

@@ -1,9 +1,18 @@
 /* The first stage: files into a store. */
 #pragma once
 
+#include "base/map.h"
 #include "model/case.h"
 #include "pipeline/knowledge.h"
 #include "store/store.h"
+
+/* What one ingest met. Set `arena`; the rest starts as zero. */
+typedef struct {
+    arena_t *arena;
+    map_t paths;        /* its keys are those of the sources */
+    uint32_t readable;  /* of them: recognised, or sound but empty */
+    uint32_t unchanged; /* since an earlier ingest */
+} ingest_tally_t;
 
 typedef struct {
     texts_t paths; /* files and folders */
@@ -17,6 +26,7 @@ typedef struct {
     unsigned threads; /* 0 for one per processor */
     /* Optional; called on the calling thread with counts of saved bytes. */
     void (*progress)(uint64_t done, uint64_t total);
+    ingest_tally_t *tally; /* optional */
 } ingest_job_t;
 
 /* Adds what is new. Evidence that cannot be read is noted on its source, and is no failure. */

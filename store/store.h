@@ -12,10 +12,16 @@ typedef enum {
     STORE_CREATE, /* the same, but made with mode 0600 when missing */
 } store_mode_t;
 
+/* As a path: a store that lasts only until it is closed. */
+#define STORE_IN_MEMORY ":memory:"
+
 /* Migrates an older store, and refuses a newer one without touching it. NULL on failure. */
 store_t *store_open(const char *path, store_mode_t mode, failure_t *failure);
 /* Takes NULL. */
 void store_close(store_t *store);
+const char *store_path(const store_t *store);
+/* SQLite's own check of the whole file. */
+MUST_CHECK bool store_check(store_t *store, failure_t *failure);
 
 /* Named texts that the store keeps, such as "case.yaml". One that is absent reads as empty. */
 MUST_CHECK bool store_put_document(store_t *store, const char *name, text_t contents,
@@ -27,12 +33,16 @@ MUST_CHECK bool store_get_document(store_t *store, arena_t *arena, const char *n
  * `with_results` is set and there has been one. */
 MUST_CHECK bool store_load_timeline(store_t *store, arena_t *arena, bool with_results,
                                     timeline_t *timeline, failure_t *failure);
+/* The same without the events. */
+MUST_CHECK bool store_load_sources(store_t *store, arena_t *arena, timeline_t *timeline,
+                                   failure_t *failure);
 /* Replaces, in one transaction, the attributions, offsets, sources' organisations and findings. */
 MUST_CHECK bool store_save_results(store_t *store, const timeline_t *timeline,
                                    const json_t *findings, failure_t *failure);
-/* A new reference. Fails, saying what to run, when evidence was added since the last correlation. */
+/* A new reference. Fails, saying what to run, when evidence was added since the last correlation.
+ */
 json_t *store_load_findings(store_t *store, failure_t *failure);
 
-/* The original bytes of a span; `span.source` indexes the sources sorted by path. */
+/* The original bytes of any range of a source; `span.source` indexes the sources sorted by path. */
 MUST_CHECK bool store_read_span(store_t *store, arena_t *arena, span_t span, text_t *bytes,
                                 failure_t *failure);

@@ -26,6 +26,10 @@ typedef struct {
     size_t at;
     bool entered; /* a list was found, so the window has moved and the document is no record */
     bool lost;    /* damage in that list has been dealt with, and the document left behind */
+    /* An object that one of the lists names. It is a record if a list follows it. */
+    const char *header;
+    size_t header_start;
+    size_t header_end;
 } search_t;
 
 static bool take_document(framer_t *framer, bool in_array);
@@ -163,6 +167,25 @@ static const char *list_through(const framer_t *framer, text_t parent, text_t ke
 
 static scan_t search_object(framer_t *framer, search_t *search, text_t path);
 
+static scan_t enter_list(framer_t *framer, search_t *search, const char *list) {
+    window_t *window = framer->window;
+    if (search->header) {
+        size_t size = search->header_end - search->header_start;
+        window_advance(window, search->header_start);
+        search->at -= search->header_start;
+        const value_t *json = parse_ahead(framer, size);
+        if (json) {
+            accept_ahead(framer, size, json, search->header);
+        } else {
+            framer_reject(framer, window_span(window, size), NOTE_DAMAGED,
+                          scan_reasons[SCAN_BROKEN]);
+        }
+    }
+    window_advance(window, search->at);
+    *search = (search_t){.entered = true, .lost = !take_array(framer, list)};
+    return search->lost ? SCAN_BROKEN : SCAN_WHOLE;
+}
+
 static scan_t search_member(framer_t *framer, search_t *search, text_t path) {
     window_t *window = framer->window;
     size_t key_start = search->at + 1;
@@ -182,12 +205,18 @@ static scan_t search_member(framer_t *framer, search_t *search, text_t path) {
     if (byte == '{' && (list = list_through(framer, path, key, '.'))) {
         return search_object(framer, search, (text_t){list, path.size + key.size + 1});
     }
-    if (byte != '[' || !(list = list_through(framer, path, key, '\0'))) {
-        return json_scan_value(window, &search->at);
+    list = list_through(framer, path, key, '\0');
+    if (list && byte == '[') {
+        return enter_list(framer, search, list);
     }
-    window_advance(window, search->at);
-    *search = (search_t){.entered = true, .lost = !take_array(framer, list)};
-    return search->lost ? SCAN_BROKEN : SCAN_WHOLE;
+    size_t start = search->at;
+    scan = json_scan_value(window, &search->at);
+    if (list && byte == '{') {
+        search->header = list;
+        search->header_start = start;
+        search->header_end = search->at;
+    }
+    return scan;
 }
 
 /* `path` leads to this object, and ends with a dot unless it is empty. */

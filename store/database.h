@@ -1,0 +1,72 @@
+/* What the files of store/ share: the connection, and statements whose errors are sticky. After the
+ * first error every statement does nothing, and database_check or database_commit reports it. */
+#pragma once
+
+#include "base/map.h"
+#include "store/store.h"
+
+#include <sqlite3.h>
+#include <zstd.h>
+
+#define FINDINGS_DOCUMENT "findings.json"
+
+struct store {
+    sqlite3 *connection;
+    int lock; /* a descriptor that holds the writer's lock, or -1 */
+    arena_t arena;
+    const char *path;
+    map_t statements; /* by the address of their SQL */
+    bool failed;
+    failure_t failure;
+    ZSTD_DCtx *decompressor;
+
+    /* The ids of the sources, in the order of their paths; empty until asked for. */
+    indexes_t source_ids;
+    /* The block of evidence that was last read. */
+    uint32_t block_source;
+    uint64_t block_number;
+    buffer_t block;
+
+    /* While evidence is being added. */
+    uint32_t first_new_source;
+    int64_t next_event;
+    bool changed;
+};
+
+typedef struct {
+    store_t *store;
+    sqlite3_stmt *statement;
+    int bound;
+    int taken;
+} query_t;
+
+/* `sql` is a string literal: its statement is prepared once, and so serves one query at a time. */
+query_t query_start(store_t *store, const char *sql);
+/* These bind the next parameter. Bytes are borrowed until the query has run. */
+void query_integer(query_t *query, int64_t number);
+void query_time(query_t *query, int64_t us);  /* TIME_NONE is NULL */
+void query_text(query_t *query, text_t text); /* the empty text is NULL */
+void query_blob(query_t *query, text_t bytes);
+/* Moves to the next row. A query must be taken to its end, or stopped. */
+bool query_row(query_t *query);
+void query_stop(query_t *query);
+/* These take the next column. Bytes are borrowed until the next row. */
+int64_t row_integer(query_t *query);
+int64_t row_time(query_t *query);
+text_t row_bytes(query_t *query);
+digest_t row_digest(query_t *query);
+/* A number below `count`; any other is damage, and gives 0. */
+uint32_t row_below(query_t *query, uint64_t count);
+
+/* Runs any number of statements that have no parameters. */
+void database_run(store_t *store, const char *sql);
+/* The first column of the first row, or 0, of a statement whose ?1, if it has one, is `number`. */
+int64_t database_ask(store_t *store, const char *sql, int64_t number);
+/* Decompresses one zstd frame, which must make exactly `size` bytes. */
+bool database_unpack(store_t *store, text_t frame, char *into, size_t size);
+
+__attribute__((format(printf, 2, 3))) void database_fail(store_t *store, const char *format, ...);
+void database_damaged(store_t *store, const char *what);
+/* False when there has been an error. It then rolls back, and the store can be used again. */
+MUST_CHECK bool database_check(store_t *store, failure_t *failure);
+MUST_CHECK bool database_commit(store_t *store, failure_t *failure);

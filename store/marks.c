@@ -1,0 +1,113 @@
+/* Making and reading marks. */
+#include "store/marks.h"
+
+#include "store/pack.h"
+
+#include <xxhash.h>
+
+/* Shorter ids, such as "call_1", come again in every session. */
+#define LEAST_RANDOM_ID_BYTES 20
+
+static uint64_t mix(uint64_t hash, text_t text) {
+    return XXH3_64bits_withSeed(text.data, text.size, hash);
+}
+
+static uint64_t mix_number(uint64_t hash, int64_t number) {
+    uint64_t word = htole64((uint64_t)number);
+    return mix(hash, MAP_KEY(word));
+}
+
+/* Without white space, so that an indented copy of a record hashes alike. */
+static uint64_t mix_json(uint64_t hash, buffer_t *scratch, text_t json) {
+    char *packed = buffer_reserve(scratch, json.size + 1);
+    size_t size = 0;
+    for (size_t i = 0; i < json.size; i++) {
+        packed[size] = json.data[i];
+        size += (unsigned char)json.data[i] > ' ';
+    }
+    return mix(hash, (text_t){packed, size});
+}
+
+static mark_t mark_named(buffer_t *scratch, const event_t *event, bool copied) {
+    copied &= event->native_id.size >= LEAST_RANDOM_ID_BYTES;
+    mark_t mark = {.time_us = event_time(event)};
+    mark.name = mix(mix(event->kind, event->native_id), copied ? (text_t){0} : event->scope);
+    mark.opening = mix(mix(0, event->action), event->input);
+    mark.content = mix(mix(event->outcome, event->target), event->output);
+    if (!copied) {
+        mark.opening = mix_number(mark.opening, event->start_us);
+        mark.content = mix_number(mix(mark.content, event->actor), event->end_us);
+        mark.content = mix_json(mark.content, scratch, event->json);
+        LIST_EACH (const trace_t, trace, event->traces) {
+            mark.content = mix(mark.content + trace->type, trace->value);
+        }
+    }
+    LIST_EACH (const span_t, span, event->spans) {
+        mark.size += (uint32_t)span->size;
+    }
+    bool spoken = event->kind == KIND_TOOL_CALL || event->kind == KIND_MESSAGE;
+    mark.flags = MARK_NAMED | (event->outcome == OUTCOME_UNKNOWN ? MARK_UNFINISHED : 0) |
+                 (spoken || event->json.size ? 0 : MARK_RECORDS);
+    return mark;
+}
+
+void marks_add(buffer_t *marks, buffer_t *scratch, const event_t *event, bool copied) {
+    mark_t mark = event->native_id.size ? mark_named(scratch, event, copied) : (mark_t){0};
+    buffer_add_byte(marks, (char)mark.flags);
+    pack_add_word(marks, event->id);
+    if (mark.flags & MARK_NAMED) {
+        pack_add_word(marks, mark.name);
+        pack_add_word(marks, mark.opening);
+        pack_add_word(marks, mark.content);
+        pack_add_word(marks, (uint64_t)mark.time_us);
+        pack_add_word(marks, mark.size);
+    }
+}
+
+static bool load_next_pack(mark_reader_t *reader) {
+    query_t query =
+        query_start(reader->store, "SELECT first_part, first_event, marks FROM stored_pack "
+                                   "WHERE source = ? AND first_part >= ? ORDER BY first_part");
+    query_integer(&query, reader->source);
+    query_integer(&query, reader->next_part);
+    if (!query_row(&query)) {
+        return false;
+    }
+    reader->next_part = row_below(&query, UINT32_MAX) + 1;
+    reader->next_event = row_below(&query, UINT32_MAX);
+    reader->pack.size = 0;
+    buffer_add(&reader->pack, row_bytes(&query));
+    reader->rest = buffer_text(&reader->pack);
+    query_stop(&query);
+    return reader->rest.size > 0;
+}
+
+bool marks_next(mark_reader_t *reader, mark_t *mark) {
+    if (reader->rest.size == 0 && !load_next_pack(reader)) {
+        return false;
+    }
+    text_t *rest = &reader->rest;
+    *mark = (mark_t){.flags = (uint8_t)rest->data[0], .event = reader->next_event++};
+    *rest = text_skip(*rest, 1);
+    mark->hash = pack_take_word(rest);
+    if (mark->flags & MARK_NAMED) {
+        mark->name = pack_take_word(rest);
+        mark->opening = pack_take_word(rest);
+        mark->content = pack_take_word(rest);
+        mark->time_us = (int64_t)pack_take_word(rest);
+        mark->size = (uint32_t)pack_take_word(rest);
+    }
+    return true;
+}
+
+mark_reader_t marks_fork(const mark_reader_t *reader) {
+    mark_reader_t fork = *reader;
+    fork.pack = (buffer_t){0};
+    buffer_add(&fork.pack, reader->rest);
+    fork.rest = buffer_text(&fork.pack);
+    return fork;
+}
+
+void marks_release(mark_reader_t *reader) {
+    buffer_release(&reader->pack);
+}

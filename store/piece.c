@@ -1,0 +1,215 @@
+/* Filling and sealing pieces. No connection is used here, so any thread may do it. */
+#include "store/piece.h"
+
+#include "base/memory.h"
+#include "model/account.h"
+#include "store/marks.h"
+#include "store/pack.h"
+
+#include <stdlib.h>
+
+#define PACK_BYTES (512 * KIB)
+#define COMPRESSION_LEVEL 1
+
+struct sealer {
+    ZSTD_CCtx *compressor;
+    buffer_t room;
+    arena_t scratch;
+};
+
+static piece_t *piece_start(piece_kind_t kind, stream_place_t stream, uint32_t position) {
+    piece_t *piece = memory_alloc(1, sizeof *piece);
+    piece->kind = kind;
+    piece->stream = stream;
+    piece->source = piece->reach = stream.first_source + position;
+    return piece;
+}
+
+piece_t *piece_start_block(stream_place_t stream, uint32_t position, uint64_t number) {
+    piece_t *piece = piece_start(PIECE_BLOCK, stream, position);
+    piece->number = number;
+    if (number > 0) {
+        buffer_reserve(&piece->plain, BLOCK_BYTES);
+    }
+    return piece;
+}
+
+bool piece_add_bytes(piece_t *piece, text_t *bytes) {
+    text_t taken = text_slice(*bytes, 0, BLOCK_BYTES - piece->plain.size);
+    buffer_add(&piece->plain, taken);
+    *bytes = text_skip(*bytes, taken.size);
+    return piece->plain.size == BLOCK_BYTES;
+}
+
+piece_t *piece_start_events(stream_place_t stream, uint32_t position) {
+    return piece_start(PIECE_EVENTS, stream, position);
+}
+
+bool piece_add_event(piece_t *piece, const event_t *event) {
+    piece->number = piece->count++ == 0 ? event->part : piece->number;
+    pack_add_event(&piece->plain, event);
+    return piece->plain.size >= PACK_BYTES;
+}
+
+piece_t *piece_of_account(stream_place_t stream, uint32_t position, const source_t *source,
+                          digest_t settings) {
+    piece_t *piece = piece_start(PIECE_ACCOUNT, stream, position);
+    piece->account = source_copy(&piece->arena, source);
+    piece->settings = settings;
+    return piece;
+}
+
+/* Whether any of eight bytes is outside printable ASCII, or is a quote or a backslash. */
+static inline bool word_needs_care(const char *bytes) {
+    const uint64_t ones = UINT64_MAX / 255;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    uint64_t low = word - ones * ' ';
+    uint64_t quote = (word ^ ones * '"') - ones;
+    uint64_t backslash = (word ^ ones * '\\') - ones;
+    return (word | low | quote | backslash) & ones * 0x80;
+}
+
+static size_t count_ordinary(text_t text) {
+    size_t count = 0;
+    while (count + 8 <= text.size && !word_needs_care(text.data + count)) {
+        count += 8;
+    }
+    for (; count < text.size; count++) {
+        unsigned char byte = (unsigned char)text.data[count];
+        if (byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\') {
+            break;
+        }
+    }
+    return count;
+}
+
+/* SQL takes text for UTF-8 that ends at a NUL, so invalid bytes and NULs become U+FFFD. This writes
+ * the JSON of traces too, since jansson would take longer than all the rest of an ingest. */
+static void add_legible(buffer_t *out, text_t text, bool in_json) {
+    for (;;) {
+        size_t ordinary = count_ordinary(text);
+        buffer_add(out, text_slice(text, 0, ordinary));
+        if (ordinary == text.size) {
+            return;
+        }
+        text = text_skip(text, ordinary);
+        unsigned char byte = (unsigned char)text.data[0];
+        size_t length = byte < 0x80 ? byte != 0 : text_utf8_length(text);
+        if (length == 0) {
+            buffer_add(out, TEXT("\xef\xbf\xbd"));
+        } else if (!in_json || byte >= 0x80) {
+            buffer_add(out, text_slice(text, 0, length));
+        } else if (byte >= ' ' || byte == '\n') {
+            buffer_add(out, (text_t){(char[]){'\\', byte == '\n' ? 'n' : (char)byte}, 2});
+        } else {
+            buffer_format(out, "\\u%04x", byte);
+        }
+        text = text_skip(text, length ? length : 1);
+    }
+}
+
+static void add_traces(buffer_t *out, traces_t traces) {
+    LIST_EACH (const trace_t, trace, traces) {
+        buffer_add(out, trace == traces.items ? TEXT("{\"") : TEXT("\",\""));
+        buffer_add_string(out, trace_type_names[trace->type]);
+        buffer_add(out, TEXT("\":\""));
+        add_legible(out, trace->value, true);
+    }
+    buffer_add(out, traces.count ? TEXT("\"}") : TEXT("{}"));
+}
+
+static event_row_t make_row(buffer_t *texts, const event_t *event) {
+    event_row_t row = {
+        .hash = event->id,
+        .span = event->spans.items[0],
+        .time_us = event_time(event),
+        .end_us = event->end_us != TIME_NONE ? event->end_us : event->start_us,
+        .kind = event->kind,
+        .outcome = event->outcome,
+    };
+    const text_t columns[ROW_TEXT_COUNT] = {
+        [ROW_NATIVE_ID] = event->native_id, [ROW_SCOPE] = event->scope,
+        [ROW_ACTOR] = event->actor,         [ROW_ACTION] = event->action,
+        [ROW_TARGET] = event->target,       [ROW_INPUT] = event->input,
+        [ROW_OUTPUT] = event->output,
+    };
+    for (size_t column = 0; column < ROW_TEXT_COUNT; column++) {
+        size_t start = texts->size;
+        if (column == ROW_TRACES) {
+            add_traces(texts, event->traces);
+        } else if (columns[column].size > 0) {
+            add_legible(texts, columns[column], false);
+        }
+        row.text_sizes[column] = texts->size - start;
+    }
+    return row;
+}
+
+static void prepare_rows(piece_t *piece, sealer_t *sealer) {
+    piece->rows = memory_resize(NULL, piece->count, sizeof *piece->rows);
+    buffer_reserve(&piece->row_texts, piece->plain.size);
+    text_t rest = buffer_text(&piece->plain);
+    for (uint32_t i = 0; i < piece->count; i++) {
+        event_t event;
+        if (!pack_take_event(&rest, &sealer->scratch, &event)) {
+            abort(); /* a parser broke the contract of model/event.h */
+        }
+        LIST_EACH (const span_t, span, event.spans) {
+            uint32_t cited = piece->stream.first_source + span->source;
+            piece->reach = cited > piece->reach ? cited : piece->reach;
+        }
+        piece->rows[i] = make_row(&piece->row_texts, &event);
+        marks_add(&piece->marks, &sealer->room, &event, piece->stream.copies_history);
+        arena_reset(&sealer->scratch);
+    }
+}
+
+void piece_seal(piece_t *piece, sealer_t *sealer) {
+    if (piece->kind == PIECE_ACCOUNT) {
+        return;
+    }
+    if (piece->kind == PIECE_EVENTS) {
+        prepare_rows(piece, sealer);
+    }
+    size_t bound = ZSTD_compressBound(piece->plain.size);
+    char *room = buffer_reserve(&sealer->room, bound);
+    size_t size =
+        ZSTD_compress2(sealer->compressor, room, bound, piece->plain.data, piece->plain.size);
+    if (ZSTD_isError(size)) {
+        memory_exhausted();
+    }
+    buffer_add(&piece->frame, (text_t){room, size});
+    piece->plain_size = piece->plain.size;
+    buffer_release(&piece->plain);
+}
+
+void piece_free(piece_t *piece) {
+    if (piece) {
+        buffer_release(&piece->plain);
+        buffer_release(&piece->frame);
+        buffer_release(&piece->marks);
+        buffer_release(&piece->row_texts);
+        arena_release(&piece->arena);
+        free(piece->rows);
+        free(piece);
+    }
+}
+
+sealer_t *sealer_create(void) {
+    sealer_t *sealer = memory_alloc(1, sizeof *sealer);
+    sealer->compressor = ZSTD_createCCtx();
+    if (!sealer->compressor) {
+        memory_exhausted();
+    }
+    ZSTD_CCtx_setParameter(sealer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(sealer->compressor, ZSTD_c_checksumFlag, 1);
+    return sealer;
+}
+
+void sealer_free(sealer_t *sealer) {
+    ZSTD_freeCCtx(sealer->compressor);
+    buffer_release(&sealer->room);
+    arena_release(&sealer->scratch);
+    free(sealer);
+}

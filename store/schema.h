@@ -1,0 +1,9 @@
+/* The store's tables, its views, and the way from each version to the next. */
+#pragma once
+
+#include "store/database.h"
+
+/* Brings an empty or older store up to date. Any other file is an error, and is left untouched. */
+void schema_prepare(store_t *store);
+/* Gives the views the names of enumerations, which a release may add to without a migration. */
+void schema_write_names(store_t *store);

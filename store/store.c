@@ -1,0 +1,122 @@
+/* Opening and closing a store, and its documents.
+ *
+ * Every change is one transaction under a rollback journal, so a store that was cut off at any
+ * moment is as it was before. A write-ahead log would write each page twice, and could not be
+ * queried from a read-only folder. */
+#include "store/database.h"
+
+#include "base/memory.h"
+#include "store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BUSY_WAIT_MS 5000
+
+/* SQLite's own locks last for one transaction; a writer needs the store for several. */
+static void claim_file(store_t *store, store_mode_t mode) {
+    int flags = mode == STORE_READ ? O_RDONLY : mode == STORE_WRITE ? O_RDWR : O_RDWR | O_CREAT;
+    store->lock = open(store->path, flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    struct stat status;
+    if (store->lock < 0 || fstat(store->lock, &status) != 0) {
+        database_fail(store, "cannot open the store '%s': %s", store->path, strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        database_fail(store, "'%s' is not a sandtrail store: it is not a regular file",
+                      store->path);
+    } else if (mode != STORE_READ && flock(store->lock, LOCK_EX | LOCK_NB) != 0 &&
+               errno == EWOULDBLOCK) {
+        database_fail(store, "another sandtrail is writing to the store '%s'; wait until it ends",
+                      store->path);
+    }
+}
+
+static void connect_to(store_t *store, const char *name) {
+    /* A reader asks to write too, so that it can roll back what a killed writer left. */
+    if (sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK) {
+        database_fail(store, "cannot open the store '%s': %s", store->path,
+                      sqlite3_errmsg(store->connection));
+        return;
+    }
+    sqlite3_busy_timeout(store->connection, BUSY_WAIT_MS);
+    /* A store may come from someone else. */
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    schema_prepare(store);
+    database_run(store, "PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF");
+}
+
+store_t *store_open(const char *path, store_mode_t mode, failure_t *failure) {
+    store_t *store = memory_alloc(1, sizeof *store);
+    store->lock = -1;
+    store->path = arena_copy(&store->arena, text_from(path)).data;
+    bool in_memory = strcmp(path, STORE_IN_MEMORY) == 0;
+    if (!in_memory) {
+        claim_file(store, mode);
+    }
+    if (!store->failed) {
+        /* Debian's SQLite would take a name that begins "file:" for a URI. */
+        bool as_given = in_memory || path[0] == '/';
+        connect_to(store, as_given ? path : arena_format(&store->arena, "./%s", path).data);
+    }
+    if (!database_check(store, failure)) {
+        store_close(store);
+        return NULL;
+    }
+    return store;
+}
+
+void store_close(store_t *store) {
+    if (!store) {
+        return;
+    }
+    LIST_EACH (const map_entry_t, entry, store->statements.entries) {
+        sqlite3_finalize(entry->value);
+    }
+    sqlite3_close(store->connection);
+    /* Only now: closing any descriptor of a file drops the process's SQLite locks on it. */
+    if (store->lock >= 0) {
+        close(store->lock);
+    }
+    ZSTD_freeDCtx(store->decompressor);
+    buffer_release(&store->block);
+    arena_release(&store->arena);
+    free(store);
+}
+
+const char *store_path(const store_t *store) {
+    return store->path;
+}
+
+bool store_check(store_t *store, failure_t *failure) {
+    query_t query = query_start(store, "PRAGMA integrity_check(1)");
+    while (query_row(&query)) {
+        text_t verdict = row_bytes(&query);
+        if (!text_is(verdict, "ok")) {
+            database_damaged(store, arena_copy(&store->arena, verdict).data);
+        }
+    }
+    return database_check(store, failure);
+}
+
+bool store_put_document(store_t *store, const char *name, text_t contents, failure_t *failure) {
+    query_t query = query_start(store, "REPLACE INTO stored_document VALUES (?, ?)");
+    query_text(&query, text_from(name));
+    query_blob(&query, contents);
+    query_row(&query);
+    return database_check(store, failure);
+}
+
+bool store_get_document(store_t *store, arena_t *arena, const char *name, text_t *contents,
+                        failure_t *failure) {
+    query_t query = query_start(store, "SELECT contents FROM stored_document WHERE name = ?");
+    query_text(&query, text_from(name));
+    *contents = query_row(&query) ? arena_copy(arena, row_bytes(&query)) : (text_t){0};
+    query_stop(&query);
+    return database_check(store, failure);
+}
