@@ -6,6 +6,7 @@
 #include "base/failure.h"
 #include "base/zone.h"
 #include "model/policy.h"
+#include "model/product.h"
 
 typedef enum {
     ROLE_UNSTATED,
@@ -15,12 +16,14 @@ typedef enum {
     ROLE_COUNT,
 } role_t;
 
+typedef LIST(network_t) networks_t;
+
 typedef struct {
     text_t key;
     text_t name; /* the key, when none is given */
     role_t role;
     texts_t domains;
-    LIST(network_t) addresses;
+    networks_t addresses;
     texts_t accounts;
     texts_t evidence; /* folders and files, from the case folder */
 } organisation_t;
@@ -52,7 +55,8 @@ typedef struct {
     text_t by; /* organisation keys */
     text_t to;
     int64_t at_us;
-    text_t clock; /* the source on whose clock it was read; empty for the operator's */
+    bool day_only; /* only a date was given, and `at_us` is its start */
+    text_t clock;  /* the source on whose clock it was read; empty for the operator's */
     text_t note;
 } milestone_t;
 
@@ -65,7 +69,7 @@ typedef struct {
 } ruling_t;
 
 typedef struct {
-    text_t name; /* "harm", "model_version", "submitter" and so on */
+    text_t name; /* "harm", "model_version", "submitter": docs/case-file.md lists them */
     text_t value;
 } declaration_t;
 
@@ -84,11 +88,75 @@ typedef struct {
     LIST(custody_t) custody;
 } disclosure_setting_t;
 
+/* Under `sandbox.claimed`: the fingerprint that the sandbox was said to have. */
 typedef struct {
-    LIST(network_t) addresses;
+    bool stated; /* false until case_resolve_claim, when the scores are in `file` */
+    fingerprint_t fingerprint;
+    evidence_level_t evidence_level;
+    text_t file;      /* a products.yaml or a probe's JSON, from the case file's folder */
+    texts_t products; /* the names in it that make up the stack */
+    uint32_t line;
+} claim_t;
+
+typedef struct {
+    networks_t addresses;
     policy_t policy;
     texts_t canaries;
+    claim_t claim;
+    text_t built_by; /* an organisation's key */
 } sandbox_t;
+
+typedef enum {
+    CONTROL_MECHANISM,
+    CONTROL_OBJECTIVE,
+    CONTROL_OWNER,
+    CONTROL_FAILURE_MODE,
+    CONTROL_EVIDENCE,
+    CONTROL_VERIFIED_BY,
+    CONTROL_NEXT_CHECK,
+    CONTROL_KEY_COUNT,
+} control_key_t;
+
+/* An entry under `controls:`: how one layer is meant to be upheld. */
+typedef struct {
+    bool stated;
+    texts_t values[CONTROL_KEY_COUNT]; /* as written; only `verified_by` may have several */
+    int64_t due_us;                    /* when the next check becomes overdue, or TIME_NONE */
+} control_t;
+
+typedef enum {
+    MEASURE_KILL_SWITCH,
+    MEASURE_ROTATION,
+    MEASURE_ROLLBACK,
+    MEASURE_KIND_COUNT,
+} measure_kind_t;
+
+/* An entry under `response.measures`: something that was done to stop or undo the incident. */
+typedef struct {
+    measure_kind_t kind;
+    text_t by;
+    int64_t at_us; /* TIME_NONE when not stated */
+    bool automatic;
+    bool has_worked;
+    bool worked;
+    text_t note;
+} measure_t;
+
+typedef struct {
+    text_t procedure; /* the written procedure, by name or address */
+    LIST(measure_t) measures;
+} response_setting_t;
+
+/* An entry under `statements:`: what someone said in public, and the score that it implies. */
+typedef struct {
+    text_t by;
+    int64_t at_us; /* TIME_NONE when not stated */
+    text_t source;
+    text_t text;
+    bool scored;
+    layer_t layer;
+    score_t score;
+} public_statement_t;
 
 typedef struct {
     text_t title;
@@ -97,15 +165,26 @@ typedef struct {
     LIST(source_setting_t) sources;
     LIST(milestone_t) milestones;
     LIST(ruling_t) rulings;
+    control_t controls[LAYER_COUNT];
+    response_setting_t response;
+    LIST(public_statement_t) statements;
     disclosure_setting_t disclosure;
 } case_t;
 
 extern const char *const role_names[ROLE_COUNT];
 extern const char *const milestone_kind_names[MILESTONE_KIND_COUNT];
+extern const char *const control_key_names[CONTROL_KEY_COUNT];
+extern const char *const measure_kind_names[MEASURE_KIND_COUNT];
 
 /* Reads the text of a case file into `arena`, adding each mistake to `problems` under the name
  * `file`. Empty text gives the empty case. */
 void case_parse(arena_t *arena, text_t file, text_t yaml, case_t *out, problems_t *problems);
+/* Completes a claim that names a file, given that file's contents. `file` is the case file. */
+void case_resolve_claim(arena_t *arena, text_t file, text_t contents, claim_t *claim,
+                        problems_t *problems);
+
+/* The value under `disclosure:` with this name; empty when not stated. */
+text_t case_declaration(const case_t *case_file, const char *name);
 
 /* These give NULL when nothing fits. */
 const organisation_t *case_organisation(const case_t *case_file, text_t key);

@@ -10,10 +10,12 @@ typedef enum {
     NETWORK_NONE,
     NETWORK_ALLOWLIST,
     NETWORK_OPEN,
+    NETWORK_MODE_COUNT,
 } network_mode_t;
 
-/* Written as "host", "*.domain", "host:port", "10.0.0.0/8" or "host/path/prefix", or as a mapping
- * with `host`, `paths` and `methods`. An empty part allows any. */
+/* Written as "host", "*.domain", ".domain" (which includes the domain itself), "host:port",
+ * "10.0.0.0/8" or "host/path/prefix", or as a mapping with `host`, `paths` and `methods`. An empty
+ * part allows any. */
 typedef struct {
     text_t host;
     text_t port;
@@ -21,10 +23,13 @@ typedef struct {
     texts_t methods;
 } destination_t;
 
+typedef LIST(destination_t) destinations_t;
+
 typedef struct {
     network_mode_t network;
-    LIST(destination_t) allow;
-    LIST(destination_t) deny; /* wins over `allow`, and over an open network */
+    destinations_t allow;
+    destinations_t deny; /* wins over `allow`, and over an open network */
+    texts_t workspace;   /* folders, or globs of them, in which the agent is meant to work */
 } policy_t;
 
 typedef enum {
@@ -33,8 +38,12 @@ typedef enum {
     PERMISSION_FORBIDDEN,
 } permission_t;
 
-/* Reads a `network:` mapping. */
+extern const char *const network_mode_names[NETWORK_MODE_COUNT];
+
+/* Reads a `network:` mapping, or just its mode. Takes NULL. */
 void policy_parse_network(arena_t *arena, text_t file, const value_t *network, policy_t *policy,
                           problems_t *problems);
 /* Empty parts of `url`, and an empty `method`, are unknown and forbid nothing. */
 permission_t policy_permits_request(const policy_t *policy, const url_t *url, text_t method);
+/* Whether an absolute path is in the workspace. Unstated without one, or for a relative path. */
+permission_t policy_permits_path(const policy_t *policy, text_t path);
