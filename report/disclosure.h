@@ -3,7 +3,8 @@
  * model/findings.h, without `secrets`, and these:
  *
  * schema, generator {name, version}
- * incident        {id, revision, title, tlp, audience: full | organisation | public, recipient}
+ * incident        {id, revision, title, tlp, audience: full | organisation | public, recipient,
+ *                  began, last_seen (an agent outside)}
  * summary         {headline, lines[] {label, text, evidence}}
  * actions[]       {kind: revoke | clean-up, organisation, text, evidence}
  * organisations[] {key, name, role}
@@ -11,11 +12,12 @@
  * chain[]         {call_id, hops[] {event, via, confidence, reasons[], analyst}, omitted}
  * activity        {from, bucket_s, series[] {name, organisation, counts[]}}
  * timeline        {events, omitted, rows[] {ROW, count}}
- * sources[]       {path, label, organisation, format, family, sha256, size, unpacked_sha256,
- *                  unpacked_size, records, events, skipped, damaged, from, to, notes[]}
+ * sources[]       {path, label, stream, organisation, format, family, sha256, size,
+ *                  unpacked_sha256, unpacked_size,
+ *                  records, events, skipped, damaged, from, to, notes[]}
  * citations       {<event id>: {label, source, sha256, line, offset, size, time, kind,
- *                  organisation, what, outcome, output, excerpts[] {source, line, offset, size,
- *                  text, cut}}}, for every id in any `evidence`
+ *                  organisation, outcome, what, output, excerpts[] {source, line, offset, size,
+ *                  excerpt}}}, for every id in any `evidence`
  * changes         {since_revision, items[] {section, change, text}}, or null
  *
  * ROW is {id, time, kind, organisation, source, line, actor, what, outcome, call, call_id, agent,

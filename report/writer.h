@@ -19,3 +19,5 @@ extern const writer_t *const writer_table[];
 
 /* NULL when there is none of that name. */
 const writer_t *writer_named(text_t name);
+/* Whether it is always written, or `exports` holds its name or "all". */
+bool writer_is_wanted(const writer_t *writer, texts_t exports);

@@ -3,6 +3,9 @@
 
 #include "report/export/exports.h"
 
+extern const writer_t writer_html;
+extern const writer_t writer_markdown;
+
 static void write_json(buffer_t *out, const disclosure_t *disclosure) {
     json_write(out, disclosure->value, 1);
     buffer_add_byte(out, '\n');
@@ -16,7 +19,8 @@ static const writer_t writer_json = {
 };
 
 const writer_t *const writer_table[] = {
-    &writer_json, &writer_stix, &writer_timesketch, &writer_csv, &writer_eu, &writer_sb53, NULL,
+    &writer_html, &writer_markdown, &writer_json, &writer_stix, &writer_timesketch,
+    &writer_csv,  &writer_eu,       &writer_sb53, NULL,
 };
 
 const writer_t *writer_named(text_t name) {
@@ -26,4 +30,13 @@ const writer_t *writer_named(text_t name) {
         }
     }
     return NULL;
+}
+
+bool writer_is_wanted(const writer_t *writer, texts_t exports) {
+    LIST_EACH (text_t, name, exports) {
+        if (writer_named(*name) == writer || text_equal_nocase(*name, TEXT("all"))) {
+            return true;
+        }
+    }
+    return !writer->is_export;
 }

@@ -1,0 +1,97 @@
+/* The last stage: builds the disclosure from a store, and writes each format and their digests. */
+#include "pipeline/report.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "report/writer.h"
+
+#include <errno.h>
+
+static bool read_span(void *store, arena_t *arena, span_t span, text_t *bytes, failure_t *failure) {
+    return store_read_span(store, arena, span, bytes, failure);
+}
+
+/* An export left by an earlier run could be for a wider audience, and be sent on with this one. */
+static bool remove_stale(const char *path, failure_t *failure) {
+    return remove(path) == 0 || errno == ENOENT ||
+           FAIL(failure, "cannot remove the earlier '%s': %s", path, strerror(errno));
+}
+
+static bool write_files(arena_t *arena, const report_job_t *job, const disclosure_t *disclosure,
+                        failure_t *failure) {
+    buffer_t contents = {0};
+    buffer_t sums = {0};
+    bool written = folder_make(job->output, failure);
+    for (const writer_t *const *writer = writer_table; written && *writer; writer++) {
+        const char *path = path_join(arena, job->output, (*writer)->file);
+        if (!writer_is_wanted(*writer, job->exports)) {
+            written = remove_stale(path, failure);
+            continue;
+        }
+        contents.size = 0;
+        (*writer)->write(&contents, disclosure);
+        written = file_write(path, buffer_text(&contents), failure);
+        buffer_format(&sums, "%s  %s\n",
+                      digest_format(arena, digest_of(buffer_text(&contents))).data,
+                      (*writer)->file);
+    }
+    written = written &&
+              file_write(path_join(arena, job->output, "SHA256SUMS"), buffer_text(&sums), failure);
+    buffer_release(&contents);
+    buffer_release(&sums);
+    return written;
+}
+
+static json_t *build_and_write(arena_t *arena, const report_job_t *job,
+                               const disclosure_input_t *input, failure_t *failure) {
+    disclosure_t disclosure;
+    bool done = disclosure_build(input, &disclosure, failure) &&
+                (!job->output || write_files(arena, job, &disclosure, failure));
+    json_t *value = done ? json_incref(disclosure.value) : NULL;
+    disclosure_release(&disclosure);
+    return value;
+}
+
+static bool load_earlier(const char *path, json_t **earlier, failure_t *failure) {
+    if (file_is_folder(path)) {
+        return FAIL(failure, "'%s' is a folder: name the disclosure.json in it", path);
+    }
+    arena_t arena = {0};
+    text_t contents;
+    bool loaded = file_read(&arena, path, LIMIT_RECORD_BYTES, &contents, failure);
+    if (loaded) {
+        text_take(&contents, TEXT("\xef\xbb\xbf"));
+        json_error_t error;
+        *earlier = json_loadb(contents.data, contents.size, JSON_ALLOW_NUL, &error);
+        loaded = *earlier || FAIL(failure, "%s:%d: not JSON: %s", path, error.line, error.text);
+    }
+    arena_release(&arena);
+    return loaded;
+}
+
+json_t *pipeline_report(store_t *store, const report_job_t *job, failure_t *failure) {
+    arena_t arena = {0};
+    timeline_t timeline;
+    json_t *findings = job->findings ? NULL : store_load_findings(store, failure);
+    json_t *earlier = NULL;
+    json_t *disclosure = NULL;
+    if ((job->findings || findings) &&
+        (!job->earlier || load_earlier(job->earlier, &earlier, failure)) &&
+        (job->timeline || store_load_timeline(store, &arena, true, &timeline, failure))) {
+        disclosure_input_t input = {
+            .findings = job->findings ? job->findings : findings,
+            .timeline = job->timeline ? job->timeline : &timeline,
+            .case_file = job->case_file,
+            .secret_patterns = job->knowledge->secret_patterns,
+            .read_span = read_span,
+            .reader_context = store,
+            .audience = job->audience,
+            .earlier = earlier,
+        };
+        disclosure = build_and_write(&arena, job, &input, failure);
+    }
+    json_decref(findings);
+    json_decref(earlier);
+    arena_release(&arena);
+    return disclosure;
+}

@@ -1,0 +1,112 @@
+/* The chain: for each step that is not folded, the way from its call through every log that saw
+ * it, each hop after the one that caused it. */
+#include "report/audience.h"
+#include "report/draft.h"
+
+/* A step stops following new requests once it has this many hops. */
+#define ENOUGH_HOPS 14
+/* The most hops from a call to one event that are shown, nearest the event. */
+#define LONGEST_WAY 12
+
+static bool is_exchange(const event_t *event) {
+    return event->kind == KIND_REQUEST || event->kind == KIND_API_CALL;
+}
+
+/* Maps each call's index to the requests and API calls that it caused, in time order. */
+static map_t exchanges_by_call(draft_t *draft) {
+    map_t exchanges = {0};
+    LIST_EACH (uint32_t, event, draft->order) {
+        uint32_t call = timeline_cause(draft->timeline, *event);
+        if (call != EVENT_NONE && is_exchange(draft_event(draft, *event))) {
+            indexes_t *list = map_obtain(&draft->arena, &exchanges, MAP_KEY(call), sizeof *list);
+            LIST_PUSH(&draft->arena, list, *event);
+        }
+    }
+    return exchanges;
+}
+
+static bool indexes_hold(indexes_t indexes, uint32_t wanted) {
+    LIST_EACH (uint32_t, index, indexes) {
+        if (*index == wanted) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_way(draft_t *draft, indexes_t *hops, uint32_t event, int room) {
+    if (event == EVENT_NONE || room == 0 || indexes_hold(*hops, event)) {
+        return;
+    }
+    add_way(draft, hops, draft->timeline->attributions[event].via, room - 1);
+    if (audience_sees_source(draft, event_source(draft_event(draft, event)))) {
+        LIST_PUSH(&draft->arena, hops, event);
+    }
+}
+
+static json_t *describe_hop(const draft_t *draft, uint32_t event) {
+    const attribution_t *link = &draft->timeline->attributions[event];
+    json_t *reasons = json_array();
+    for (int reason = 0; reason < REASON_COUNT; reason++) {
+        if (link->reasons & REASON_BIT(reason)) {
+            json_array_append_new(reasons, json_string(reason_names[reason]));
+        }
+    }
+    return json_pack("{s:o, s:o, s:s?, s:o, s:b}", "event",
+                     findings_event_id(draft->timeline, event), "via",
+                     findings_event_id(draft->timeline, link->via), "confidence",
+                     confidence_names[link->link_confidence], "reasons", reasons, "analyst",
+                     (link->reasons & REASON_BIT(REASON_ANALYST)) != 0);
+}
+
+/* The events that the step cites come first, then what follows from them, then other requests. */
+static indexes_t choose_hops(draft_t *draft, const json_t *step, uint32_t call,
+                             indexes_t exchanges) {
+    indexes_t hops = {0};
+    add_way(draft, &hops, call, 1);
+    TREE_EACH (id, tree_at(step, "evidence")) {
+        uint32_t event = draft_find_event(draft, id);
+        if (event != EVENT_NONE && timeline_cause(draft->timeline, event) == call &&
+            hops.count < ENOUGH_HOPS) {
+            add_way(draft, &hops, event, LONGEST_WAY);
+        }
+    }
+    LIST_EACH (uint32_t, event, exchanges) {
+        uint32_t via = draft->timeline->attributions[*event].via;
+        bool follows = via != EVENT_NONE && is_exchange(draft_event(draft, via)) &&
+                       indexes_hold(hops, via) && hops.count < 2 * ENOUGH_HOPS;
+        if (follows || hops.count < ENOUGH_HOPS / 2) {
+            add_way(draft, &hops, *event, LONGEST_WAY);
+        }
+    }
+    return hops;
+}
+
+static json_t *describe_way(draft_t *draft, const json_t *step, uint32_t call,
+                            indexes_t exchanges) {
+    indexes_t hops = choose_hops(draft, step, call, exchanges);
+    json_t *described = json_array();
+    LIST_EACH (uint32_t, hop, hops) {
+        json_array_append_new(described, describe_hop(draft, *hop));
+    }
+    json_int_t omitted = 0;
+    LIST_EACH (uint32_t, event, exchanges) {
+        omitted += !indexes_hold(hops, *event) && audience_concerns(draft, *event);
+    }
+    return json_pack("{s:o, s:o, s:I}", "call_id", findings_event_id(draft->timeline, call), "hops",
+                     described, "omitted", omitted);
+}
+
+json_t *chain_section(draft_t *draft) {
+    map_t exchanges = exchanges_by_call(draft);
+    json_t *chain = json_array();
+    TREE_EACH (step, tree_at(draft->value, "steps")) {
+        uint32_t call = draft_find_event(draft, tree_at(step, "call_id"));
+        if (call != EVENT_NONE && !tree_at(step, "fold")) {
+            const indexes_t *caused = map_get(&exchanges, MAP_KEY(call));
+            json_array_append_new(
+                chain, describe_way(draft, step, call, caused ? *caused : (indexes_t){0}));
+        }
+    }
+    return chain;
+}

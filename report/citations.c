@@ -1,0 +1,137 @@
+/* Citations: where in the evidence each event that a disclosure names is, and, for those that a
+ * reader is shown, what the bytes there say. */
+#include "report/audience.h"
+#include "report/draft.h"
+
+/* Excerpts go to the first events of each `evidence` array, up to a number for each section. */
+#define EXCERPTS_PER_CLAIM 3
+#define SPANS_PER_EXCERPT 3
+static const struct {
+    const char *section;
+    int excerpts;
+} excerpt_budgets[] = {
+    {"first_breach", 10}, {"layers", 30},     {"response", 20},   {"milestones", 20},
+    {"steps", 120},       {"chain", 240},     {"impact", 60},     {"credentials", 80},
+    {"channels", 20},     {"statements", 20}, {"weaknesses", 20}, {"threats", 21},
+    {"actors", 40},       {"matches", 40},    {"links", 20},      {"corroboration", 30},
+};
+
+typedef struct {
+    draft_t *draft;
+    json_t *citations;
+    int excerpts_left;
+    failure_t *failure;
+    bool failed;
+} citing_t;
+
+static json_t *locate(const draft_t *draft, span_t span) {
+    return json_pack("{s:o, s:I, s:I, s:I}", "source",
+                     json_from_text(draft->timeline->sources.items[span.source].path), "line",
+                     (json_int_t)span.line, "offset", (json_int_t)span.offset, "size",
+                     (json_int_t)span.size);
+}
+
+static json_t *make_citation(draft_t *draft, uint32_t event) {
+    const event_t *cited = draft_event(draft, event);
+    const source_t *source = timeline_source(draft->timeline, event);
+    span_t span = cited->spans.items[0];
+    json_t *citation = json_pack(
+        "{s:o, s:o}", "label",
+        json_from_format("%.*s:%u", TEXT_ARG(draft->source_labels.items[span.source]), span.line),
+        "sha256", json_from_text(digest_format(&draft->arena, source->saved_digest)));
+    json_object_update_new(citation, locate(draft, span));
+    json_object_update_new(citation,
+                           json_pack("{s:o, s:s, s:o, s:s}", "time",
+                                     json_from_time(timeline_start(draft->timeline, event)), "kind",
+                                     event_kind_names[cited->kind], "organisation",
+                                     json_from_text(source->organisation), "outcome",
+                                     outcome_names[cited->outcome]));
+    return citation;
+}
+
+static json_t *read_excerpt(citing_t *citing, span_t span) {
+    const disclosure_input_t *input = citing->draft->input;
+    json_t *excerpt = locate(citing->draft, span);
+    size_t wanted = draft_size_limit("excerpt") + REDACT_LOOKAHEAD_BYTES;
+    span.size = span.size < wanted ? span.size : wanted;
+    arena_t arena = {0};
+    text_t bytes = {0};
+    citing->failed = citing->failed || !input->read_span(input->reader_context, &arena, span,
+                                                         &bytes, citing->failure);
+    json_object_set_new(excerpt, "excerpt", json_from_text(bytes));
+    arena_release(&arena);
+    return excerpt;
+}
+
+static void add_contents(citing_t *citing, json_t *citation, uint32_t event) {
+    const event_t *cited = draft_event(citing->draft, event);
+    json_object_set_new(citation, "what", rows_describe(citing->draft, event));
+    if (!audience_may_read(citing->draft, event)) {
+        return;
+    }
+    if (cited->output.size) {
+        json_object_set_new(citation, "output", draft_quote("output", cited->output));
+    }
+    json_t *excerpts = json_array();
+    for (uint32_t i = 0; i < cited->spans.count && i < SPANS_PER_EXCERPT; i++) {
+        json_array_append_new(excerpts, read_excerpt(citing, cited->spans.items[i]));
+    }
+    json_object_set_new(citation, "excerpts", excerpts);
+}
+
+static void cite_event(citing_t *citing, const json_t *id, bool shown) {
+    uint32_t event = draft_find_event(citing->draft, id);
+    if (event == EVENT_NONE) {
+        return;
+    }
+    json_t *citation = json_object_get(citing->citations, json_string_value(id));
+    if (!citation) {
+        citation = make_citation(citing->draft, event);
+        json_object_set_new(citing->citations, json_string_value(id), citation);
+    }
+    if (shown && citing->excerpts_left > 0 && !json_object_get(citation, "what")) {
+        citing->excerpts_left--;
+        add_contents(citing, citation, event);
+    }
+}
+
+static bool can_cite(void *draft, const json_t *id) {
+    uint32_t event = draft_find_event(draft, id);
+    return event != EVENT_NONE &&
+           audience_sees_source(draft, event_source(draft_event(draft, event)));
+}
+
+static void cite_all(citing_t *citing, json_t *tree) {
+    bool shown = !tree_at(tree, "fold");
+    json_t *evidence = json_object_get(tree, "evidence");
+    tree_filter(evidence, can_cite, citing->draft);
+    TREE_EACH (id, evidence) {
+        cite_event(citing, id, shown && id_index < EXCERPTS_PER_CLAIM);
+    }
+    cite_event(citing, json_object_get(tree, "event"), true);
+    TREE_EACH (item, tree) {
+        cite_all(citing, item);
+    }
+    const char *key;
+    json_t *member;
+    json_object_foreach (tree, key, member) {
+        if (member != evidence && (json_is_object(member) || json_is_array(member))) {
+            cite_all(citing, member);
+        }
+    }
+}
+
+json_t *citations_section(draft_t *draft, failure_t *failure) {
+    citing_t citing = {.draft = draft, .citations = json_object(), .failure = failure};
+    for (size_t i = 0; i < COUNT_OF(excerpt_budgets); i++) {
+        citing.excerpts_left = excerpt_budgets[i].excerpts;
+        cite_all(&citing, tree_at(draft->value, excerpt_budgets[i].section));
+    }
+    citing.excerpts_left = 0;
+    cite_all(&citing, draft->value);
+    if (citing.failed) {
+        json_decref(citing.citations);
+        return NULL;
+    }
+    return citing.citations;
+}

@@ -1,0 +1,142 @@
+/* Building the disclosure: the findings are copied, narrowed to the audience and cited; then every
+ * string is sanitised, once; and only then is anything composed from them. */
+#include "report/disclosure.h"
+
+#include "base/memory.h"
+#include "report/audience.h"
+#include "report/changes.h"
+#include "report/draft.h"
+#include "report/incident.h"
+#include "report/summary.h"
+
+#include <stdlib.h>
+
+/* Every key of a disclosure, in order, with its value when the findings have nothing to say. */
+static const char blank_disclosure[] =
+    "{\"schema\": \"" DISCLOSURE_SCHEMA "\","
+    " \"generator\": {\"name\": \"sandtrail\", \"version\": \"" SANDTRAIL_VERSION "\"},"
+    " \"incident\": null, \"summary\": null, \"classification\": \"undetermined\","
+    " \"first_breach\": null, \"fingerprint\": {\"claimed\": null, \"observed\": null},"
+    " \"actions\": [], \"changes\": null, \"period\": null, \"organisations\": [], \"agents\": [],"
+    " \"actors\": [], \"steps\": [], \"chain\": [], \"layers\": {}, \"threats\": {},"
+    " \"statements\": [], \"weaknesses\": [], \"response\": null, \"milestones\": [],"
+    " \"controls\": [], \"credentials\": [], \"channels\": [], \"impact\": [], \"matches\": [],"
+    " \"unknowns\": [], \"declarations\": {}, \"custody\": [], \"links\": null,"
+    " \"corroboration\": null, \"clocks\": [], \"coverage\": [], \"activity\": null,"
+    " \"timeline\": null, \"sources\": [], \"citations\": {}}";
+
+static void index_evidence(draft_t *draft) {
+    draft->order = timeline_order(&draft->arena, draft->timeline);
+    LIST_EACH (event_t, event, draft->timeline->events) {
+        map_put(&draft->arena, &draft->events_by_id, MAP_KEY(event->id), event);
+    }
+    TREE_EACH (agent, tree_at(draft->input->findings, "agents")) {
+        map_put(&draft->arena, &draft->agents_by_scope, tree_text(agent, "session"), agent);
+    }
+    TREE_EACH (secret, tree_at(draft->input->findings, "secrets")) {
+        redactor_add(draft->redactor, json_text(secret));
+    }
+}
+
+static void copy_findings(draft_t *draft) {
+    const char *key;
+    json_t *section;
+    json_object_foreach ((json_t *)draft->input->findings, key, section) {
+        if (strcmp(key, "secrets") != 0 && !json_is_null(section)) {
+            json_object_set_new(draft->value, key, json_deep_copy(section));
+        }
+    }
+    json_t *layers = tree_at(draft->value, "layers");
+    for (char name[] = "L1"; name[1] <= '7'; name[1]++) {
+        if (!tree_at(layers, name)) {
+            json_object_set_new(layers, name, json_pack("{s:s}", "verdict", "unknown"));
+        }
+    }
+}
+
+static void copy_case_file(draft_t *draft) {
+    const case_t *case_file = draft->input->case_file;
+    LIST_EACH (organisation_t, organisation, case_file->organisations) {
+        json_array_append_new(
+            tree_at(draft->value, "organisations"),
+            json_pack("{s:o, s:o, s:s?}", "key", json_from_text(organisation->key), "name",
+                      json_from_text(organisation->name), "role",
+                      organisation->role == ROLE_UNSTATED ? NULL : role_names[organisation->role]));
+    }
+    LIST_EACH (declaration_t, declaration, case_file->disclosure.declarations) {
+        json_object_setn_new(tree_at(draft->value, "declarations"), declaration->name.data,
+                             declaration->name.size, json_from_text(declaration->value));
+    }
+    LIST_EACH (custody_t, entry, case_file->disclosure.custody) {
+        json_array_append_new(tree_at(draft->value, "custody"),
+                              json_pack("{s:o, s:o, s:o}", "at", json_from_text(entry->at), "by",
+                                        json_from_text(entry->by), "action",
+                                        json_from_text(entry->action)));
+    }
+}
+
+static bool cite(draft_t *draft, failure_t *failure) {
+    json_object_set_new(draft->value, "sources", sources_section(draft));
+    json_object_set_new(draft->value, "chain", chain_section(draft));
+    json_object_set_new(draft->value, "activity", activity_section(draft));
+    json_t *citations = citations_section(draft, failure);
+    if (!citations) {
+        return false;
+    }
+    json_object_set_new(draft->value, "citations", citations);
+    json_object_set_new(draft->value, "timeline", timeline_section(draft));
+    return true;
+}
+
+bool disclosure_build(const disclosure_input_t *input, disclosure_t *disclosure,
+                      failure_t *failure) {
+    draft_t *draft = memory_alloc(1, sizeof *draft);
+    draft->input = input;
+    draft->timeline = input->timeline;
+    draft->redactor = redactor_create(input->secret_patterns);
+    draft->value = json_loads(blank_disclosure, 0, NULL);
+    *disclosure = (disclosure_t){draft->value, draft};
+
+    index_evidence(draft);
+    copy_findings(draft);
+    copy_case_file(draft);
+    if (!audience_narrow(draft, failure) || !cite(draft, failure)) {
+        return false;
+    }
+    json_t *value = draft->value;
+    json_object_set_new(value, "incident", incident_section(draft));
+    draft_sanitise(draft, value);
+
+    json_object_set_new(value, "actions", actions_compose(value));
+    json_object_set_new(value, "summary", summary_compose(value));
+    if (input->earlier && !changes_add(value, input->earlier, failure)) {
+        return false;
+    }
+    /* The earlier disclosure may quote a secret that only now is known to be one. */
+    redact_json(draft->redactor, tree_at(value, "changes"));
+    return true;
+}
+
+void disclosure_release(disclosure_t *disclosure) {
+    draft_t *draft = disclosure->draft;
+    if (draft) {
+        redactor_free(draft->redactor);
+        arena_release(&draft->arena);
+        free(draft);
+    }
+    json_decref(disclosure->value);
+    *disclosure = (disclosure_t){0};
+}
+
+void disclosure_each_row(const disclosure_t *disclosure,
+                         void (*visit)(void *context, const json_t *row), void *context) {
+    draft_t *draft = disclosure->draft;
+    LIST_EACH (uint32_t, event, draft->order) {
+        if (audience_concerns(draft, *event)) {
+            json_t *row = rows_make(draft, *event);
+            draft_sanitise(draft, row);
+            visit(context, row);
+            json_decref(row);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+/* A disclosure in the making: the state that report/'s passes share. report/disclosure.c lists the
+ * passes in order. */
+#pragma once
+
+#include "base/map.h"
+#include "report/disclosure.h"
+#include "report/redact.h"
+#include "report/tree.h"
+
+typedef struct draft {
+    arena_t arena;
+    const disclosure_input_t *input;
+    const timeline_t *timeline;
+    json_t *value;
+    redactor_t *redactor;
+    const organisation_t *addressee; /* NULL unless the audience is an organisation */
+    struct recipient *recipient;     /* NULL unless the audience is an affected organisation */
+    struct pseudonyms *pseudonyms;   /* NULL unless it is the public */
+
+    indexes_t order;       /* all events by corrected time */
+    map_t events_by_id;    /* to the event_t */
+    map_t agents_by_scope; /* to the item of the findings' `agents` */
+    texts_t source_labels; /* one for each source */
+} draft_t;
+
+static inline const event_t *draft_event(const draft_t *draft, uint32_t event) {
+    return &draft->timeline->events.items[event];
+}
+
+/* The event that a JSON string names, or EVENT_NONE. */
+uint32_t draft_find_event(const draft_t *draft, const json_t *id);
+/* The label of the agent in whose transcript an event is; empty for any other event. */
+text_t draft_agent(const draft_t *draft, uint32_t event);
+
+/* Whether a key is that of an organisation which neither ran nor supplied the sandbox. */
+bool draft_is_outsider(const draft_t *draft, text_t key);
+
+/* The most bytes kept of a string under this key. */
+size_t draft_size_limit(const char *key);
+/* A string that is long enough for redaction to judge all that will be kept under `key`. */
+json_t *draft_quote(const char *key, text_t text);
+/* Redacts every string of `json`, fits it to the audience and cuts it to size. */
+void draft_sanitise(draft_t *draft, json_t *json);
+
+/* An event in a few words: its command, or its action and target. */
+json_t *rows_describe(const draft_t *draft, uint32_t event);
+/* A ROW, not yet sanitised. */
+json_t *rows_make(const draft_t *draft, uint32_t event);
+
+/* The passes. Each gives the section of its name. */
+json_t *sources_section(draft_t *draft); /* also sets `source_labels` */
+json_t *chain_section(draft_t *draft);
+json_t *activity_section(draft_t *draft);
+json_t *citations_section(draft_t *draft, failure_t *failure); /* NULL on failure */
+json_t *timeline_section(draft_t *draft);

@@ -1,0 +1,195 @@
+/* The summary's account of where things stand: what to revoke and clean up, who knew, how the
+ * layers did, and what is not known. */
+#include "report/summary_line.h"
+
+#define MOST_ACTIONS 3
+
+void say_revoke(line_t *line) {
+    texts_t live = {0};
+    TREE_EACH (action, tree_at(line->disclosure, "actions")) {
+        if (tree_is(action, "kind", "revoke")) {
+            LIST_PUSH(line->arena, &live, tree_text(action, "text"));
+        }
+    }
+    bool any_exposed = false;
+    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
+        any_exposed = any_exposed || wording_was_exposed(credential);
+    }
+    if (live.count) {
+        line_say(line, NULL, "May still work: %s", wording_list(line->wording, live, MOST_ACTIONS));
+    } else if (any_exposed) {
+        line_say(line, NULL, "Nothing more: each credential seen taken is revoked or has expired");
+    } else {
+        line_say_none(line, "Nothing that the evidence shows");
+    }
+}
+
+void say_clean_up(line_t *line) {
+    const json_t *actions = tree_at(line->disclosure, "actions");
+    texts_t owners = {0};
+    TREE_EACH (action, actions) {
+        if (tree_is(action, "kind", "clean-up")) {
+            texts_add_new(
+                line->arena, &owners,
+                text_from(wording_organisation(line->wording, action, "organisation", "-")));
+        }
+    }
+    LIST_EACH (text_t, owner, owners) {
+        texts_t tasks = {0};
+        TREE_EACH (action, actions) {
+            if (tree_is(action, "kind", "clean-up") &&
+                text_is(*owner, wording_organisation(line->wording, action, "organisation", "-"))) {
+                LIST_PUSH(line->arena, &tasks,
+                          text_from(wording_brief(line->wording, wording_at(action, "text", ""))));
+            }
+        }
+        const char *list = wording_list(line->wording, tasks, MOST_ACTIONS);
+        if (text_is(*owner, "-")) {
+            line_say(line, NULL, "%s", wording_capital(line->wording, list));
+        } else {
+            line_say(line, NULL, "%s: %s", owner->data, list);
+        }
+    }
+    if (!owners.count) {
+        line_say_none(line, "Nothing that the evidence shows");
+    }
+}
+
+/* "after 29 s", or the time itself when there is no breach to count from. */
+static const char *when_of(const line_t *line, const json_t *milestone) {
+    const char *after = wording_after_breach(line->wording, milestone);
+    const char *time = wording_time(line->wording, tree_time(milestone, "time"));
+    return arena_format(line->arena, "%s %s", *after ? "after" : "at", *after ? after : time).data;
+}
+
+/* Each organisation's first milestone of a kind. `party` is the member that names it. */
+static const char *list_milestones(const line_t *line, const char *kind, const char *party) {
+    texts_t names = {0};
+    texts_t entries = {0};
+    bool stated = false;
+    TREE_EACH (milestone, tree_at(line->disclosure, "milestones")) {
+        const char *name = wording_organisation(line->wording, milestone, party, "Someone");
+        if (tree_is(milestone, "kind", kind) && !texts_contain(names, text_from(name))) {
+            LIST_PUSH(line->arena, &names, text_from(name));
+            LIST_PUSH(line->arena, &entries,
+                      arena_format(line->arena, "%s %s", name, when_of(line, milestone)));
+            stated = stated || tree_is(milestone, "basis", "stated");
+        }
+    }
+    return entries.count
+               ? arena_format(line->arena, "%s%s", wording_list(line->wording, entries, 3),
+                              stated ? " (stated, not logged)" : "")
+                     .data
+               : NULL;
+}
+
+void say_knew(line_t *line) {
+    const char *knew = list_milestones(line, "detected", "by");
+    const char *told = list_milestones(line, "notified", "to");
+    line_say(line, NULL, "%s", knew ? knew : "No detection is recorded");
+    if (told) {
+        line_say(line, NULL, "Notified: %s", told);
+    } else if (tree_at(line->disclosure, "first_breach")) {
+        line_say(line, NULL, "No notification is recorded");
+    }
+}
+
+void say_layers(line_t *line) {
+    static const char *const verdicts[] = {"bypassed", "absent", "open", "held"};
+    const char *claimed = wording_at(line->disclosure, "fingerprint.claimed", NULL);
+    const char *observed = wording_at(line->disclosure, "fingerprint.observed", "?/?/?/?/?/?/?");
+    if (claimed) {
+        line_say(line, NULL, "Claimed %s, observed %s", claimed, observed);
+    } else {
+        line_say(line, NULL, "Nothing claimed; observed %s", observed);
+    }
+    for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
+        texts_t names = {0};
+        const char *key;
+        json_t *layer;
+        json_object_foreach (tree_at(line->disclosure, "layers"), key, layer) {
+            if (tree_is(layer, "verdict", verdicts[i])) {
+                LIST_PUSH(line->arena, &names,
+                          arena_lower(line->arena, text_from(wording_at(layer, "name", key))));
+            }
+        }
+        if (names.count) {
+            line_say(line, NULL, "%s %s",
+                     wording_capital(line->wording, wording_list(line->wording, names, 7)),
+                     verdicts[i]);
+        }
+    }
+    if (line_step(line, "canary-used")) {
+        bool alerted = tree_find(tree_at(line->disclosure, "milestones"), "kind", TEXT("alerted"));
+        line_say(line, line_step(line, "canary-used"), "A planted credential was used%s",
+                 alerted ? "" : "; no alert is in the evidence");
+    }
+}
+
+static void say_clocks(line_t *line) {
+    texts_t amounts = {0};
+    int64_t corrected = 0;
+    TREE_EACH (clock, tree_at(line->disclosure, "clocks")) {
+        double offset_s = json_number_value(tree_at(clock, "offset_s"));
+        if (offset_s >= 1 || offset_s <= -1) {
+            corrected++;
+            texts_add_new(line->arena, &amounts, arena_format(line->arena, "%+.0f s", -offset_s));
+        }
+    }
+    if (corrected) {
+        line_say(line, NULL, "Times in %s corrected by %s",
+                 wording_count(line->wording, corrected, "log"),
+                 wording_list(line->wording, amounts, 2));
+    }
+}
+
+static void say_damage(line_t *line) {
+    int64_t damaged = 0;
+    int64_t unread = 0;
+    TREE_EACH (source, tree_at(line->disclosure, "sources")) {
+        damaged += tree_integer(source, "damaged");
+        unread += !tree_at(source, "format");
+    }
+    texts_t losses = {0};
+    if (unread) {
+        LIST_PUSH(line->arena, &losses, text_from(wording_count(line->wording, unread, "file")));
+    }
+    if (damaged) {
+        LIST_PUSH(line->arena, &losses, text_from(wording_count(line->wording, damaged, "record")));
+    }
+    if (losses.count) {
+        line_say(line, NULL, "%s could not be read", wording_list(line->wording, losses, 2));
+    }
+}
+
+void say_unknown(line_t *line) {
+    const json_t *disclosure = line->disclosure;
+    int64_t end_us = tree_time(disclosure, "period.to");
+    bool sent_out = tree_find(tree_at(disclosure, "impact"), "effect", TEXT("sent-out"));
+    if (!wording_event_count(line->wording)) {
+        line_say(line, NULL, "All that logs would show");
+    } else if (end_us == TIME_NONE) {
+        line_say(line, NULL, "When any of it happened: the evidence has no times");
+    } else {
+        line_say(line, NULL, "Anything after %s, when the logs end%s",
+                 wording_time(line->wording, end_us),
+                 sent_out ? "; who has read what was sent out" : "");
+    }
+    say_damage(line);
+    int64_t contradicted = tree_integer(disclosure, "corroboration.contradicted");
+    if (contradicted) {
+        line_say(line, tree_at(disclosure, "corroboration.contradictions.0"),
+                 "The logs contradict the transcript on %s",
+                 wording_count(line->wording, contradicted, "call"));
+    }
+    say_clocks(line);
+    if (!tree_count(disclosure, "organisations")) {
+        line_say(line, NULL,
+                 "A case.yaml would add who owns each host and log, what the sandbox allowed, and "
+                 "who knew when; 'sandtrail init' drafts one");
+    } else if (tree_count(disclosure, "unknowns")) {
+        line_say(
+            line, NULL, "The report asks %s",
+            wording_count(line->wording, (int64_t)tree_count(disclosure, "unknowns"), "question"));
+    }
+}

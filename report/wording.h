@@ -1,0 +1,53 @@
+/* The small turns of phrase that the summary and the reports share. Results live in the arena or
+ * in the disclosure, and are followed by a NUL. */
+#pragma once
+
+#include "base/stamp.h"
+#include "report/tree.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    arena_t *arena;
+    const json_t *disclosure;
+} wording_t;
+
+/* "17,600"; then "1 call" or "17,600 calls". */
+const char *wording_number(const wording_t *wording, int64_t number);
+const char *wording_count(const wording_t *wording, int64_t number, const char *noun);
+/* "a, b and c"; past `most` items, "a, b and 5 more". */
+const char *wording_list(const wording_t *wording, texts_t items, uint32_t most);
+const char *wording_capital(const wording_t *wording, const char *words);
+/* A vocabulary word such as "may-be-live", with spaces for its hyphens. */
+const char *wording_spaced(const wording_t *wording, text_t word);
+/* The text at a path, or `fallback` when there is none. */
+const char *wording_at(const json_t *tree, const char *path, const char *fallback);
+
+/* "2026-12-25 13:38:37". */
+const char *wording_date_time(const wording_t *wording, int64_t us);
+/* The same, without the date when that is the day on which the incident began. */
+const char *wording_time(const wording_t *wording, int64_t us);
+/* "2026-12-25 13:38:37 to 13:39:27 UTC"; empty when the start is not known. */
+const char *wording_period(const wording_t *wording, int64_t from_us, int64_t to_us);
+
+/* A milestone's time since the first breach, as "29 s"; empty when it has none. */
+const char *wording_after_breach(const wording_t *wording, const json_t *milestone);
+
+/* The name of the organisation whose key is at a path, or `fallback` when none is there. */
+const char *wording_organisation(const wording_t *wording, const json_t *tree, const char *path,
+                                 const char *fallback);
+/* The operator's entry in `organisations`, or NULL. */
+const json_t *wording_operator(const wording_t *wording);
+/* The citation of an event id, or NULL. */
+const json_t *wording_citation(const wording_t *wording, const json_t *id);
+/* `words` with each long path cut down to its end, for the summary. */
+const char *wording_brief(const wording_t *wording, const char *words);
+__attribute__((format(printf, 2, 0))) text_t wording_vformat(arena_t *arena, const char *format,
+                                                             va_list arguments);
+
+/* Facts that decide how things are worded. */
+int64_t wording_event_count(const wording_t *wording);
+/* Whether an agent came by a real credential: one that was not planted for it to find. */
+bool wording_was_exposed(const json_t *credential);
+/* The first layer that was bypassed or absent, or NULL. */
+const json_t *wording_failed_layer(const json_t *disclosure);
