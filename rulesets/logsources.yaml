@@ -136,12 +136,9 @@ logsources:
     sees: {format: azure-activity}
     native: true
     fields:
-      # Azure exports one event in three shapes: diagnostic settings, the API, Log Analytics.
-      operationName: &operation
-        - native.operationName
-        - native.operationName.value
-        - native.OperationNameValue
-      OperationNameValue: *operation
+      # Azure exports one event in several shapes: diagnostic settings, the API, Log Analytics.
+      operationName: action
+      OperationNameValue: action
       CategoryValue: [native.CategoryValue, native.category, native.category.value]
       ResourceProviderValue: [native.ResourceProviderValue, native.resourceProviderName.value]
       ResourceId: [native.resourceId, native._ResourceId]
