@@ -54,7 +54,7 @@ static void check_sample(const settings_t *settings, const format_t *format,
                                        settings_text(settings, sample, "log"), formats, format);
     LIST_EACH (const source_t, source, timeline.sources) {
         LIST_EACH (const note_t, note, source->notes) {
-            if (note->kind == NOTE_DAMAGED) {
+            if (note->kind == NOTE_DAMAGED || note->kind == NOTE_UNREAD) {
                 settings_problem(settings, sample, "line %u of the sample is not read: %.*s",
                                  note->line, TEXT_ARG(note->reason));
             }

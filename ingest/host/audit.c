@@ -14,28 +14,9 @@ audit_record_t *audit_add_record(arena_t *arena, audit_t *audit, text_t type) {
     return &audit->records.items[audit->records.count - 1];
 }
 
-const audit_record_t *audit_find(const audit_t *audit, text_t type) {
-    LIST_EACH (const audit_record_t, record, audit->records) {
-        if (text_equal(record->type, type)) {
-            return record;
-        }
-    }
-    return NULL;
-}
-
-static bool is_absent(text_t value) {
-    return text_is(value, "(null)") || text_is(value, "(none)") || text_is(value, "?");
-}
-
-text_t audit_value(const audit_record_t *record, text_t name) {
-    for (uint32_t i = 0; record && i < record->fields.count; i++) {
-        const field_t *field = &record->fields.items[i];
-        if (field->name.size == name.size && field->name.data[0] == name.data[0] &&
-            text_equal(field->name, name)) {
-            return is_absent(field->value) ? (text_t){0} : field->value;
-        }
-    }
-    return (text_t){0};
+text_t audit_present(text_t value) {
+    bool absent = text_is(value, "(null)") || text_is(value, "(none)") || text_is(value, "?");
+    return absent ? (text_t){0} : value;
 }
 
 bool audit_number(text_t value, int base, uint64_t *number) {

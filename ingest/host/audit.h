@@ -17,11 +17,33 @@ typedef struct {
 
 /* Appends an empty record, which is valid until the next is added. */
 audit_record_t *audit_add_record(arena_t *arena, audit_t *audit, text_t type);
+
+/* These two are inline so that the names, which are constants, are compared without a call. */
+
 /* The first record of a type, or NULL. */
-const audit_record_t *audit_find(const audit_t *audit, text_t type);
-/* The first value of a name. Empty when it is absent, as "(null)", "(none)" and "?" also say, or
- * when `record` is NULL. */
-text_t audit_value(const audit_record_t *record, text_t name);
+static inline const audit_record_t *audit_find(const audit_t *audit, text_t type) {
+    LIST_EACH (const audit_record_t, record, audit->records) {
+        if (text_equal(type, record->type)) {
+            return record;
+        }
+    }
+    return NULL;
+}
+
+/* `value`, or empty when it is "(null)", "(none)" or "?". */
+text_t audit_present(text_t value);
+
+/* The first value of a name; empty when it is absent, or when `record` is NULL. */
+static inline text_t audit_value(const audit_record_t *record, text_t name) {
+    for (uint32_t i = 0; record && i < record->fields.count; i++) {
+        if (text_equal(name, record->fields.items[i].name)) {
+            return audit_present(record->fields.items[i].value);
+        }
+    }
+    return (text_t){0};
+}
+
 #define AUDIT_VALUE(record, name) audit_value(record, TEXT(name))
+
 /* A value written in `base`, with or without "0x" or "0o". */
 bool audit_number(text_t value, int base, uint64_t *number);

@@ -6,12 +6,7 @@
 #include "base/digest.h"
 
 #include <ctype.h>
-
-static const text_t encoded_names[] = {
-    TEXT_INIT("comm"), TEXT_INIT("exe"),   TEXT_INIT("cwd"),     TEXT_INIT("name"),
-    TEXT_INIT("key"),  TEXT_INIT("cmd"),   TEXT_INIT("profile"), TEXT_INIT("proctitle"),
-    TEXT_INIT("path"), TEXT_INIT("ocomm"), TEXT_INIT("acct"),    TEXT_INIT("data"),
-};
+#include <endian.h>
 
 typedef struct {
     arena_t *arena;
@@ -46,15 +41,32 @@ static bool skip_separators(reader_t *reader) {
     return false;
 }
 
+/* The first byte that is `wanted` or sorts before `lowest`, or `end`. Most of the time spent on an
+ * audit log is spent here, so it looks at eight bytes at once. */
+static inline const char *find_stop(const char *at, const char *end, uint8_t lowest,
+                                    uint8_t wanted) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (; end - at >= 8; at += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = le64toh(bytes);
+        uint64_t others = bytes ^ (ones * wanted);
+        uint64_t stops = ((bytes - ones * lowest) & ~bytes) | ((others - ones) & ~others);
+        if (stops & (ones << 7)) {
+            return at + __builtin_ctzll(stops & (ones << 7)) / 8;
+        }
+    }
+    while (at < end && (uint8_t)*at >= lowest && (uint8_t)*at != wanted) {
+        at++;
+    }
+    return at;
+}
+
 /* Up to an '=' or the end of the word. */
 static text_t read_name(reader_t *reader) {
     const char *start = reader->at;
-    const char *at = start;
-    while (at < reader->end && *at != '=' && (unsigned char)*at > ' ') {
-        at++;
-    }
-    reader->at = at;
-    return between(start, at);
+    reader->at = find_stop(start, reader->end, '!', '=');
+    return between(start, reader->at);
 }
 
 static bool take_byte(reader_t *reader, char byte) {
@@ -73,14 +85,13 @@ static text_t read_until(reader_t *reader, char closing) {
 
 static text_t read_bare(reader_t *reader) {
     const char *start = reader->at;
-    for (; reader->at < reader->end; reader->at++) {
-        unsigned char byte = (unsigned char)*reader->at;
-        if (byte <= '\'' &&
-            (byte <= ' ' || (byte == '\'' && reader->nested) || at_escaped_separator(reader))) {
-            break;
+    for (;; reader->at++) {
+        reader->at = find_stop(reader->at, reader->end, '(', 0);
+        if (reader->at == reader->end || (uint8_t)*reader->at <= ' ' ||
+            (*reader->at == '\'' && reader->nested) || at_escaped_separator(reader)) {
+            return between(start, reader->at);
         }
     }
-    return between(start, reader->at);
 }
 
 /* An interpreted value may hold spaces, so it runs until a word that `is_name` accepts. */
@@ -102,22 +113,36 @@ static bool is_field_name(text_t name) {
     return name.size && isalpha((unsigned char)name.data[0]);
 }
 
+/* Most values are numbers, and so look like hex: the name is all there is to go by. */
 static bool is_encoded(text_t name) {
-    for (size_t i = 0; i < COUNT_OF(encoded_names); i++) {
-        if (name.size == encoded_names[i].size && name.data[0] == encoded_names[i].data[0] &&
-            text_equal(name, encoded_names[i])) {
-            return true;
-        }
+    switch (name.data[0]) {
+    case 'a':
+        return text_is(name, "acct");
+    case 'c':
+        return text_is(name, "comm") || text_is(name, "cwd") || text_is(name, "cmd");
+    case 'd':
+        return text_is(name, "data");
+    case 'e':
+        return text_is(name, "exe");
+    case 'k':
+        return text_is(name, "key");
+    case 'n':
+        return text_is(name, "name");
+    case 'o':
+        return text_is(name, "ocomm");
+    case 'p':
+        return text_is(name, "proctitle") || text_is(name, "path") || text_is(name, "profile");
+    default:
+        return false;
     }
-    return false;
 }
 
 static text_t read_value(reader_t *reader, text_t name) {
     if (take_byte(reader, '"')) {
         return read_until(reader, '"');
     }
-    if (name.size == strlen("saddr") && text_equal_nocase(name, TEXT("saddr")) &&
-        take_byte(reader, '{')) {
+    if (reader->at < reader->end && *reader->at == '{' && text_equal_nocase(name, TEXT("saddr"))) {
+        reader->at++;
         return text_trim(read_until(reader, '}'));
     }
     if (reader->line->interpreted) {
@@ -192,26 +217,60 @@ static void add_free_word(arena_t *arena, audit_record_t *record, text_t word) {
     }
 }
 
+/* Reads on while fields are of the usual kind: one space, then name=value with nothing to decode.
+ * It is only a short cut through read_field. */
+static void read_plain_fields(reader_t *reader, audit_record_t *record) {
+    const char *at = reader->at;
+    const char *end = reader->end;
+    fields_t fields = record->fields;
+    while (fields.count < fields.capacity && end - at > 1 && *at == ' ' && at[1] >= 'A') {
+        const char *equals = find_stop(at + 1, end, '!', '=');
+        if (end - equals < 2 || *equals != '=' || equals[1] == '{') {
+            break;
+        }
+        text_t name = between(at + 1, equals);
+        const char *stop = find_stop(equals + 1, end, '(', 0);
+        if ((stop < end && *stop != ' ') || is_encoded(name) || text_is(name, "type")) {
+            break;
+        }
+        fields.items[fields.count++] = (field_t){name, between(equals + 1, stop)};
+        at = stop;
+    }
+    record->fields.count = fields.count;
+    reader->at = at;
+}
+
+static void read_field(reader_t *reader, audit_t *audit, audit_record_t *record) {
+    text_t name = read_name(reader);
+    argument_piece_t piece;
+    if (!take_byte(reader, '=') || !name.size) {
+        add_free_word(reader->arena, record, name);
+    } else if (text_is(record->type, "EXECVE") && parse_piece_name(name, &piece)) {
+        read_piece(reader, &piece);
+        LIST_PUSH(reader->arena, &audit->pieces, piece);
+    } else if (text_is(name, "msg") && take_byte(reader, '\'')) {
+        reader->nested = true;
+    } else {
+        text_t value = read_value(reader, name);
+        if (take_second_header(reader, name)) {
+            audit_add_record(reader->arena, audit, audit_type_name(value));
+        } else {
+            LIST_PUSH(reader->arena, &record->fields, (field_t){name, value});
+        }
+    }
+}
+
 void audit_line_read(arena_t *arena, const audit_line_t *line, audit_t *audit) {
     reader_t reader = {arena, line, line->body.data, line->body.data + line->body.size, false};
-    audit_record_t *record = audit_add_record(arena, audit, line->type);
-    while (skip_separators(&reader)) {
-        text_t name = read_name(&reader);
-        argument_piece_t piece;
-        if (!take_byte(&reader, '=') || !name.size) {
-            add_free_word(arena, record, name);
-        } else if (text_is(record->type, "EXECVE") && parse_piece_name(name, &piece)) {
-            read_piece(&reader, &piece);
-            LIST_PUSH(arena, &audit->pieces, piece);
-        } else if (text_is(name, "msg") && take_byte(&reader, '\'')) {
-            reader.nested = true;
-        } else {
-            text_t value = read_value(&reader, name);
-            if (take_second_header(&reader, name)) {
-                record = audit_add_record(arena, audit, audit_type_name(value));
-            } else {
-                LIST_PUSH(arena, &record->fields, (field_t){name, value});
-            }
+    audit_add_record(arena, audit, line->type);
+    for (;;) {
+        audit_record_t *record = &audit->records.items[audit->records.count - 1];
+        if (!line->interpreted && !text_is(record->type, "EXECVE")) {
+            read_plain_fields(&reader, record);
         }
+        if (!skip_separators(&reader)) {
+            return;
+        }
+        read_field(&reader, audit, record);
     }
 }

@@ -58,8 +58,9 @@ texts_t audit_file_paths(arena_t *arena, const audit_t *audit, const syscall_t *
     LIST(named_t) names = {0};
     named_t parent = {0};
     LIST_EACH (const audit_record_t, record, audit->records) {
-        named_t named = {.name = AUDIT_VALUE(record, "name")};
-        if (!text_is(record->type, "PATH") || !named.name.size) {
+        named_t named = {.name =
+                             AUDIT_VALUE(text_is(record->type, "PATH") ? record : NULL, "name")};
+        if (!named.name.size) {
             continue;
         }
         text_to_integer(AUDIT_VALUE(record, "item"), &named.item);

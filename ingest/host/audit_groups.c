@@ -31,6 +31,7 @@ typedef struct audit_group {
     bool has_syscall;
     bool looks_whole;
     int64_t time_us;
+    uint64_t number; /* how many began before it */
     struct audit_group *next_spare;
 } group_t;
 
@@ -78,7 +79,8 @@ static void make_room(parser_t *parser, audit_groups_t *groups) {
     if (groups->count >= GRACE_EVENTS && groups->held[groups->count - GRACE_EVENTS]->looks_whole) {
         let_go(parser, groups, groups->count - GRACE_EVENTS);
     }
-    while (groups->count == AUDIT_HELD_EVENTS || groups->held_bytes > HELD_BYTES) {
+    while (groups->count && (groups->begun - groups->held[0]->number >= AUDIT_HELD_EVENTS ||
+                             groups->held_bytes > HELD_BYTES)) {
         let_go(parser, groups, 0);
     }
 }
@@ -139,6 +141,7 @@ static group_t *begin_group(parser_t *parser, const audit_line_t *line,
         .names_node = line->node.size > 0,
         .interpreted = line->interpreted,
         .time_us = arrival->time_us,
+        .number = groups->begun++,
     };
     buffer_add(&group->bytes, line->stamp);
     buffer_add(&group->bytes, arrival->host);

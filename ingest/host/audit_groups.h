@@ -13,6 +13,7 @@ typedef struct {
     struct audit_group *held[AUDIT_HELD_EVENTS]; /* oldest first */
     uint32_t serials[AUDIT_HELD_EVENTS];         /* of the same, for a quick search */
     uint32_t count;
+    uint64_t begun;
     size_t held_bytes;
     struct audit_group *spares;
     audit_gaps_t gaps;

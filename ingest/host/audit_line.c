@@ -69,6 +69,9 @@ static const struct {
 };
 
 text_t audit_type_name(text_t type) {
+    if (!type.size || (type.data[0] > '9' && type.data[0] != 'U')) {
+        return type;
+    }
     text_t digits = type;
     if (text_take(&digits, TEXT("UNKNOWN["))) {
         digits = text_cut(&digits, ']');
@@ -85,15 +88,32 @@ text_t audit_type_name(text_t type) {
 }
 
 /* Removes the last word of `*text` if it is `key` and a value, and returns the value. */
-static text_t take_last(text_t *text, text_t key) {
-    text_t trimmed = text_trim(*text);
-    size_t start = text_find_last_byte(trimmed, ' ') + 1; /* 0 when there is none */
-    text_t word = text_skip(trimmed, start);
-    if (!text_take(&word, key)) {
+static inline text_t take_last(text_t *text, text_t key) {
+    size_t end = text->size;
+    while (end && text->data[end - 1] == ' ') {
+        end--;
+    }
+    size_t start = end;
+    while (start && text->data[start - 1] != ' ') {
+        start--;
+    }
+    text_t word = text_slice(*text, start, end);
+    if (!text_starts(word, key)) {
         return (text_t){0};
     }
-    *text = text_slice(trimmed, 0, start);
-    return word;
+    text->size = start;
+    return text_skip(word, key.size);
+}
+
+/* The offset of "audit(". Looking for its bracket is quicker than looking for the whole. */
+static size_t find_opening(text_t text) {
+    for (text_t rest = text; rest.size;) {
+        text_t before = text_cut(&rest, '(');
+        if (rest.size && text_ends(before, TEXT("audit"))) {
+            return text.size - rest.size - strlen("audit(");
+        }
+    }
+    return TEXT_NOT_FOUND;
 }
 
 static bool parse_stamp(audit_line_t *line) {
@@ -110,12 +130,11 @@ static bool parse_stamp(audit_line_t *line) {
 }
 
 bool audit_line_parse(text_t text, audit_line_t *line) {
-    const text_t opening = TEXT("audit(");
-    size_t at = text_find(text_slice(text, 0, HEADER_BYTES), opening);
+    size_t at = find_opening(text_slice(text, 0, HEADER_BYTES));
     if (at == TEXT_NOT_FOUND) {
         return false;
     }
-    text_t rest = text_skip(text, at + opening.size);
+    text_t rest = text_skip(text, at + strlen("audit("));
     size_t close = text_find_byte(text_slice(rest, 0, HEADER_BYTES), ')');
     *line = (audit_line_t){.lead = text_slice(text, 0, at), .stamp = text_slice(rest, 0, close)};
     if (close == TEXT_NOT_FOUND || !parse_stamp(line)) {

@@ -63,7 +63,11 @@ static bool is_count(text_t word) {
 }
 
 bool common_log_split(text_t line, common_log_t *log) {
-    size_t close = text_find(line, TEXT("] \""));
+    /* No field before the request holds a quote, but for a list of addresses or an empty user. */
+    size_t close = text_find_byte(line, '"') - strlen("] ");
+    if (!text_starts(text_skip(line, close), TEXT("] \""))) {
+        close = text_find(line, TEXT("] \""));
+    }
     size_t open = text_find_last_byte(text_slice(line, 0, close), '[');
     if (close == TEXT_NOT_FOUND || open == TEXT_NOT_FOUND) {
         return false;
