@@ -32,7 +32,8 @@ static const char *const record_keys[] = {
 #define REQUEST_PARTS(X)                                                                           \
     X(line)                                                                                        \
     X(method)                                                                                      \
-    X(target) X(protocol) X(host) X(client) X(server) X(user) X(status) X(body_size) X(wire_size)  \
+    X(target)                                                                                      \
+    X(protocol) X(host) X(client) X(server) X(user) X(status) X(body_size) X(wire_size)            \
         X(upload_size) X(user_agent) X(referrer) X(id)
 #define PART_NAME(part) #part,
 #define PART_OFFSET(part) offsetof(request_t, part),
@@ -140,6 +141,7 @@ static void describe_format(const settings_t *settings, const value_t *document,
                                                            FAMILY_COUNT - FAMILY_TRANSCRIPT, 0)),
         .framing = has_text ? FRAMING_LINES : FRAMING_JSON,
         .detail = definition,
+        .revision = digest_prefix(digest_of(value_spell(settings->arena, document))),
     };
     declared_attach_reader(&definition->format);
     if (has_text && has_json) {

@@ -41,6 +41,16 @@ static void check_event(const settings_t *settings, const value_t *expected, con
     }
 }
 
+/* Lines above a file's first record are skipped as its heading, which a sample has no need of. */
+static bool is_unread(const definition_t *definition, const note_t *note) {
+    LIST_EACH (const shape_t, shape, definition->shapes) {
+        if (shape->skip && text_is(note->reason, shape->skip)) {
+            return false;
+        }
+    }
+    return note->kind == NOTE_DAMAGED || note->kind == NOTE_UNREAD || note->kind == NOTE_SKIPPED;
+}
+
 static void check_sample(const settings_t *settings, const format_t *format,
                          const value_t *sample) {
     static const char *const keys[] = {"log", "events"};
@@ -54,7 +64,7 @@ static void check_sample(const settings_t *settings, const format_t *format,
                                        settings_text(settings, sample, "log"), formats, format);
     LIST_EACH (const source_t, source, timeline.sources) {
         LIST_EACH (const note_t, note, source->notes) {
-            if (note->kind == NOTE_DAMAGED || note->kind == NOTE_UNREAD) {
+            if (is_unread(format->detail, note)) {
                 settings_problem(settings, sample, "line %u of the sample is not read: %.*s",
                                  note->line, TEXT_ARG(note->reason));
             }
