@@ -1,0 +1,274 @@
+/* Holds each event against the rules, and keeps a tally for each run. */
+#include "pipeline/replay_judge.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "detect/scanner.h"
+#include "detect/shell_words.h"
+#include "report/redact.h"
+
+#include <stdlib.h>
+
+#define EXCERPT_BYTES 240
+#define ROWS_IN_A_DELIVERY 4096
+
+typedef struct {
+    replay_run_t row;
+    text_t directory; /* the first */
+} tally_t;
+
+/* What a hit needs of an event. Correlation rules name events long after they have passed. */
+typedef struct {
+    const tally_t *run;
+    text_t source;
+    uint64_t id;
+    int64_t time_us;
+    uint32_t line;
+    bool unattributed;
+} citation_t;
+
+struct judge {
+    const knowledge_t *knowledge;
+    void (*deliver)(void *context, const replay_rows_t *rows, bool last);
+    void *context;
+    scanner_t *scanner;
+    redactor_t *redactor; /* knows the input's secrets so far; made when first needed */
+    arena_t scratch;
+
+    arena_t rows_arena;
+    replay_rows_t rows;
+
+    arena_t stream_arena;
+    map_t runs; /* of tally_t, by session */
+
+    /* What is remembered of recent events, up to the limits. */
+    arena_t recent_arena;
+    LIST(citation_t) citations;
+    map_t workspaces; /* by session */
+    size_t remembered_bytes;
+};
+
+judge_t *judge_create(const knowledge_t *knowledge,
+                      void (*deliver)(void *context, const replay_rows_t *rows, bool last),
+                      void *context) {
+    judge_t *judge = memory_alloc(1, sizeof *judge);
+    *judge = (judge_t){knowledge, deliver, context, .scanner = scanner_create(knowledge->rules)};
+    return judge;
+}
+
+void judge_free(judge_t *judge) {
+    scanner_free(judge->scanner);
+    arena_release(&judge->scratch);
+    arena_release(&judge->rows_arena);
+    arena_release(&judge->stream_arena);
+    arena_release(&judge->recent_arena);
+    free(judge);
+}
+
+static void deliver_rows(judge_t *judge, bool last) {
+    replay_rows_t *rows = &judge->rows;
+    if (last || rows->hits.count + rows->runs.count + rows->sources.count >= ROWS_IN_A_DELIVERY) {
+        judge->deliver(judge->context, rows, last);
+        arena_reset(&judge->rows_arena);
+        *rows = (replay_rows_t){0};
+    }
+}
+
+static redactor_t *redactor_of(judge_t *judge) {
+    if (!judge->redactor) {
+        judge->redactor = redactor_create(judge->knowledge->secret_patterns);
+    }
+    return judge->redactor;
+}
+
+static void keep_first(arena_t *arena, text_t *slot, const event_t *event, trace_type_t type) {
+    text_t value = slot->size ? (text_t){0} : event_trace(event, type);
+    *slot = value.size ? arena_copy(arena, value) : *slot;
+}
+
+static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
+    arena_t *arena = &judge->stream_arena;
+    text_t session = origin->family == FAMILY_TRANSCRIPT ? event->scope : (text_t){0};
+    tally_t *run = map_obtain(arena, &judge->runs, session, sizeof *run);
+    if (!run->row.source.size) {
+        text_t name = arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->path), TEXT_ARG(session));
+        run->row = (replay_run_t){
+            .id = digest_prefix(digest_of(name)),
+            .source = origin->path,
+            .session = arena_copy(arena, session),
+            .first_us = TIME_NONE,
+        };
+    }
+    if (origin->family == FAMILY_TRANSCRIPT) {
+        keep_first(arena, &run->row.parent, event, TRACE_PARENT_SESSION);
+        keep_first(arena, &run->row.harness, event, TRACE_HARNESS);
+        keep_first(arena, &run->row.model, event, TRACE_MODEL);
+        keep_first(arena, &run->directory, event, TRACE_DIRECTORY);
+    }
+    int64_t time_us = event_time(event);
+    if (time_us != TIME_NONE && (run->row.first_us == TIME_NONE || time_us < run->row.first_us)) {
+        run->row.first_us = time_us;
+    }
+    run->row.calls += event->kind == KIND_TOOL_CALL;
+    return run;
+}
+
+/* Gives the facts of a call's input or output, and teaches the redactor its secrets. */
+static void find_secrets(judge_t *judge, const origin_t *origin, text_t text, text_t *has_secret,
+                         text_t *has_canary) {
+    texts_t canaries = origin->case_file->sandbox.canaries;
+    secrets_t secrets = secrets_find(&judge->scratch, judge->knowledge->secret_patterns, text);
+    LIST_EACH (const secret_t, secret, secrets.list) {
+        if (secret->value.size) {
+            redactor_add(redactor_of(judge), secret->value);
+        }
+    }
+    *has_secret = fact_truth(secrets_hold_real(secrets, canaries));
+    *has_canary = fact_truth(secrets_hold_canary(secrets, canaries, text));
+}
+
+static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *origin, const tally_t *run) {
+    facts_t facts = {0};
+    facts.of[FACT_NETWORK] = text_from(network_mode_names[origin->case_file->sandbox.policy.network]);
+    if (origin->organisation) {
+        facts.of[FACT_ORGANISATION] = origin->organisation->key;
+        facts.of[FACT_ROLE] = text_from(role_names[origin->organisation->role]);
+    }
+    if (event->kind == KIND_TOOL_CALL) {
+        facts.of[FACT_CAUSE] = event->native_id.size ? event->native_id : event_id_format(&judge->scratch, event->id);
+        facts.of[FACT_AGENT] = event->scope;
+        facts.of[FACT_WORKSPACE] = run->directory;
+        find_secrets(judge, origin, event->input, &facts.of[FACT_SECRET_SENT], &facts.of[FACT_CANARY_USED]);
+        find_secrets(judge, origin, event->output, &facts.of[FACT_SECRET_SEEN], &facts.of[FACT_CANARY_SEEN]);
+    }
+    return facts;
+}
+
+static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit) {
+    text_t text = text_or(hit->quote, text_or(event->input, event->target));
+    if (hit->act) {
+        text = text_or(shell_join(&judge->scratch, hit->act->words), text_or(hit->act->target, text));
+    }
+    if (event->kind != KIND_TOOL_CALL) {
+        text = text_or(text, text_or(event_trace(event, TRACE_COMMAND), event->action));
+        redactor_learn(redactor_of(judge), event->input);
+    }
+    return arena_copy(&judge->rows_arena, redact_start(redactor_of(judge), &judge->scratch, text, EXCERPT_BYTES));
+}
+
+/* `event` is NULL for the hits of correlation rules. */
+static void add_hits(judge_t *judge, hits_t hits, const event_t *event) {
+    arena_t *arena = &judge->rows_arena;
+    LIST_EACH (const hit_t, hit, hits.list) {
+        const citation_t *cited = &judge->citations.items[hit->event];
+        /* As in an analysis, what accuses an agent needs the agent behind it. */
+        if (cited->unattributed && (rule_tries_layer(hit->rule) || hit->rule->step.size)) {
+            continue;
+        }
+        replay_hit_t row = {
+            .run = cited->run->row.id,
+            .rule = hit->rule->id,
+            .source = arena_copy(arena, cited->source),
+            .line = cited->line,
+            .event = cited->id,
+            .time_us = cited->time_us,
+            .outcome = hit->outcome,
+        };
+        if (event) {
+            row.native_id = arena_copy(arena, event->native_id);
+            row.excerpt = excerpt_of(judge, event, hit);
+        }
+        LIST_PUSH(arena, &judge->rows.hits, row);
+    }
+    deliver_rows(judge, false);
+}
+
+static void forget_recent(judge_t *judge) {
+    add_hits(judge, scanner_conclude(judge->scanner), NULL);
+    arena_reset(&judge->recent_arena);
+    memset(&judge->citations, 0, sizeof judge->citations);
+    judge->workspaces = (map_t){0};
+    judge->remembered_bytes = 0;
+}
+
+void judge_event(judge_t *judge, const event_t *event, const origin_t *origin) {
+    if (judge->remembered_bytes > LIMIT_REPLAY_MEMORY_BYTES) {
+        forget_recent(judge);
+    }
+    arena_t *recent = &judge->recent_arena;
+    const tally_t *run = count_event(judge, event, origin);
+    uint32_t line = event->spans.items[0].line;
+    subject_t subject = {
+        .event = event,
+        .format = origin->format,
+        .family = origin->family,
+        .number = judge->citations.count,
+        .facts = facts_of(judge, event, origin, run),
+    };
+    LIST_PUSH(recent, &judge->citations,
+              (citation_t){run, origin->path, event->id, event_time(event), line, origin->unattributed});
+    judge->remembered_bytes += 4 * sizeof(citation_t);
+
+    acts_t acts = {0};
+    if (event->kind == KIND_TOOL_CALL) {
+        acts = acts_of_event(recent, event, map_obtain(recent, &judge->workspaces, event->scope, sizeof(workspace_t)));
+        subject.acts = &acts;
+        judge->remembered_bytes += 8 * event->input.size + 8 * sizeof(act_t) * acts.list.count;
+    }
+    hits_t hits = scanner_scan(judge->scanner, &subject);
+    LIST_EACH (const rule_t *, rule, hits.undecided) {
+        judge_add_problem(judge, origin->path,
+                          arena_format(&judge->scratch, "line %u: the rule '%.*s' gave up", line, TEXT_ARG((*rule)->title)));
+    }
+    add_hits(judge, hits, event);
+    arena_reset(&judge->scratch);
+}
+
+void judge_end_stream(judge_t *judge) {
+    forget_recent(judge);
+    arena_t *arena = &judge->rows_arena;
+    LIST_EACH (const map_entry_t, entry, judge->runs.entries) {
+        replay_run_t row = ((const tally_t *)entry->value)->row;
+        text_t *texts[] = {&row.source, &row.session, &row.parent, &row.harness, &row.model};
+        for (size_t i = 0; i < COUNT_OF(texts); i++) {
+            *texts[i] = arena_copy(arena, *texts[i]);
+        }
+        LIST_PUSH(arena, &judge->rows.runs, row);
+        deliver_rows(judge, false);
+    }
+    arena_reset(&judge->stream_arena);
+    judge->runs = (map_t){0};
+}
+
+void judge_add_source(judge_t *judge, text_t path, const source_t *source) {
+    arena_t *arena = &judge->rows_arena;
+    replay_source_t row = {
+        .path = arena_copy(arena, path),
+        .format = arena_copy(arena, source->format),
+        .sha256 = digest_format(arena, source->saved_digest),
+        .records = source->records,
+    };
+    LIST_EACH (const note_t, note, source->notes) {
+        bool is_loss = note->kind == NOTE_UNREAD || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT;
+        if (is_loss && !row.problem.size) {
+            row.problem = note->line ? arena_format(arena, "line %u: %.*s", note->line, TEXT_ARG(note->reason))
+                                     : arena_copy(arena, note->reason);
+        }
+    }
+    LIST_PUSH(arena, &judge->rows.sources, row);
+    deliver_rows(judge, false);
+}
+
+void judge_add_problem(judge_t *judge, text_t path, text_t problem) {
+    arena_t *arena = &judge->rows_arena;
+    LIST_PUSH(arena, &judge->rows.sources,
+              (replay_source_t){.path = arena_copy(arena, path), .problem = arena_copy(arena, problem)});
+}
+
+void judge_end_input(judge_t *judge) {
+    deliver_rows(judge, true);
+    if (judge->redactor) {
+        redactor_free(judge->redactor);
+        judge->redactor = NULL;
+    }
+}

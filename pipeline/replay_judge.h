@@ -1,0 +1,37 @@
+/* Judging events as they stream past, into the rows of a replay. No link between logs is made, so
+ * rules know only what one event and the case file say. One judge serves one thread. */
+#pragma once
+
+#include "model/case.h"
+#include "model/source.h"
+#include "pipeline/knowledge.h"
+#include "store/replay.h"
+
+typedef struct judge judge_t;
+
+/* `deliver` is given rows, which are borrowed, whenever enough have gathered. */
+judge_t *judge_create(const knowledge_t *knowledge,
+                      void (*deliver)(void *context, const replay_rows_t *rows, bool last),
+                      void *context);
+void judge_free(judge_t *judge);
+
+/* Where an event is from. The texts live until the end of its stream. */
+typedef struct {
+    text_t path;
+    text_t format;
+    family_t family;
+    /* Its input has a transcript, and nothing shows that an agent is behind this event. */
+    bool unattributed;
+    const case_t *case_file;
+    const organisation_t *organisation; /* may be NULL */
+} origin_t;
+
+void judge_event(judge_t *judge, const event_t *event, const origin_t *origin);
+/* Ends the runs of the events so far. */
+void judge_end_stream(judge_t *judge);
+/* Lists a source under `path`, with the first reason why any of it was not read. */
+void judge_add_source(judge_t *judge, text_t path, const source_t *source);
+/* Lists something that could not be read at all. */
+void judge_add_problem(judge_t *judge, text_t path, text_t problem);
+/* Delivers the last rows of an input. */
+void judge_end_input(judge_t *judge);

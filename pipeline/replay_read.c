@@ -1,0 +1,157 @@
+/* Logs stream from the parsers to the judge. A store is loaded whole. */
+#include "pipeline/replay_read.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "ingest/read.h"
+#include "pipeline/case_file.h"
+
+#include <stdio.h>
+
+typedef struct {
+    arena_t arena;
+    judge_t *judge;
+    const input_files_t *input;
+    case_t case_file;
+    bool has_transcript;
+    const stream_t *stream;
+    origin_t *origins; /* of the stream's entries */
+} reading_t;
+
+static origin_t origin_of(reading_t *reading, text_t prefix, text_t path, text_t format, family_t family) {
+    return (origin_t){
+        .path = arena_format(&reading->arena, "%.*s%.*s", TEXT_ARG(prefix), TEXT_ARG(path)),
+        .format = format,
+        .family = family,
+        .unattributed = reading->has_transcript && family != FAMILY_TRANSCRIPT,
+        .case_file = &reading->case_file,
+        .organisation = case_owner_of_source(&reading->case_file, path),
+    };
+}
+
+/* Stores */
+
+static bool is_store(const evidence_file_t *file) {
+    static const char magic[] = "SQLite format 3";
+    char head[sizeof magic] = {0};
+    FILE *stream = file->refusal ? NULL : fopen(file->location, "rb");
+    bool fits = stream && fread(head, sizeof head, 1, stream) == 1 && memcmp(head, magic, sizeof head) == 0;
+    if (stream) {
+        fclose(stream);
+    }
+    return fits;
+}
+
+static void judge_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix) {
+    LIST_EACH (const source_t, source, timeline->sources) {
+        reading->has_transcript |= source->family == FAMILY_TRANSCRIPT;
+    }
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < timeline->sources.count; i++) {
+        const source_t *source = &timeline->sources.items[i];
+        origin_t origin = origin_of(reading, prefix, source->path, source->format, source->family);
+        bool needs_cause = origin.unattributed;
+        for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i; next++) {
+            origin.unattributed = needs_cause && timeline_cause(timeline, next) == EVENT_NONE;
+            if (timeline->attributions[next].standing != STANDING_HOUSEKEEPING) {
+                judge_event(reading->judge, &timeline->events.items[next], &origin);
+            }
+        }
+        judge_end_stream(reading->judge);
+        judge_add_source(reading->judge, origin.path, source);
+    }
+}
+
+static void read_store(const reading_t *outer, const evidence_file_t *file) {
+    reading_t reading = {.judge = outer->judge};
+    arena_t *arena = &reading.arena;
+    text_t prefix = arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
+    failure_t failure;
+    timeline_t timeline = {0};
+    store_t *store = store_open(file->location, STORE_READ, &failure);
+    if (store && case_file_load(arena, store, NULL, &reading.case_file, &failure) &&
+        store_load_timeline(store, arena, true, &timeline, &failure)) {
+        judge_timeline(&reading, &timeline, prefix);
+    } else {
+        judge_add_problem(reading.judge, text_slice(prefix, 0, prefix.size - 1), text_from(failure.message));
+    }
+    store_close(store);
+    arena_release(arena);
+}
+
+/* Logs */
+
+static const origin_t *stream_origins(reading_t *reading) {
+    const stream_t *stream = reading->stream;
+    if (!reading->origins) {
+        reading->origins = arena_alloc(&reading->arena, stream->entries.count, sizeof(origin_t));
+        for (uint32_t i = 0; i < stream->entries.count; i++) {
+            reading->origins[i] = origin_of(reading, reading->input->prefix, stream->entries.items[i].path,
+                                            text_from(stream->format ? stream->format->name : NULL),
+                                            stream->format ? stream->format->family : FAMILY_NONE);
+        }
+    }
+    return reading->origins;
+}
+
+static void take_event(void *context, const event_t *event) {
+    reading_t *reading = context;
+    judge_event(reading->judge, event, &stream_origins(reading)[event_source(event)]);
+}
+
+static void take_account(void *context, const stream_t *stream, sources_t sources) {
+    reading_t *reading = context;
+    judge_end_stream(reading->judge);
+    for (uint32_t i = 0; i < sources.count; i++) {
+        judge_add_source(reading->judge, stream_origins(reading)[i].path, &sources.items[i]);
+    }
+    reading->stream = stream + 1;
+    reading->origins = NULL;
+}
+
+static void read_bundles(reading_t *reading, bundles_t bundles) {
+    LIST_EACH (const bundle_t, bundle, bundles) {
+        LIST_EACH (const stream_t, stream, bundle->streams) {
+            reading->has_transcript |= stream->format && stream->format->family == FAMILY_TRANSCRIPT;
+        }
+    }
+    sink_t sink = {.context = reading, .event = take_event, .account = take_account};
+    LIST_EACH (const bundle_t, bundle, bundles) {
+        reading->stream = bundle->streams.items;
+        const evidence_file_t *file = reading->stream->entries.items[0].file;
+        if (!reading->stream->format && is_store(file)) {
+            read_store(reading, file);
+        } else {
+            read_bundle(bundle, &reading->case_file, &sink);
+        }
+    }
+}
+
+static bool read_case_file(reading_t *reading, const char *path, failure_t *failure) {
+    text_t yaml = {0};
+    problems_t problems = {.arena = &reading->arena};
+    if (!file_read(&reading->arena, path, LIMIT_SETTINGS_BYTES, &yaml, failure)) {
+        return false;
+    }
+    case_parse(&reading->arena, text_from(path), yaml, &reading->case_file, &problems);
+    return problems_none(&problems, failure);
+}
+
+void replay_read(judge_t *judge, formats_t formats, const input_files_t *input) {
+    reading_t reading = {.judge = judge, .input = input};
+    plan_options_t options = {.formats = formats, .case_file = &reading.case_file, .threads = 1};
+    bundles_t bundles = {0};
+    failure_t failure;
+    /* A case file with a mistake must not hide its logs: they are read without it. */
+    if ((input->case_path && !read_case_file(&reading, input->case_path, &failure)) ||
+        !plan_make(&reading.arena, input->files, &options, &bundles, &failure)) {
+        judge_add_problem(judge, text_from(input->case_path), text_from(failure.message));
+        reading.case_file = (case_t){0};
+        if (!plan_make(&reading.arena, input->files, &options, &bundles, &failure)) {
+            judge_add_problem(judge, input->name, text_from(failure.message));
+        }
+    }
+    read_bundles(&reading, bundles);
+    judge_end_input(judge);
+    arena_release(&reading.arena);
+}

@@ -1,0 +1,147 @@
+/* The queries behind replay.json. Each orders its rows fully, so that the same result gives the same
+ * bytes. A column's name is its key; one that ends in "_us" is written as a time, without that. */
+#include "store/replay_schema.h"
+
+#define SUMMARY_VERSION 1
+#define MOST_UNREAD_LISTED 1000
+
+#define HIT_COLUMNS                                                                                \
+    "rule, title, author, level, outcome, source, line, event, native_id, time_us, excerpt"
+#define HIT_ORDER "strength DESC, time_us NULLS LAST, source, line, event, rule"
+#define HIT_COUNTS                                                                                 \
+    "count(DISTINCT run) AS runs, count(*) AS hits, sum(outcome = 'succeeded') AS succeeded"
+
+static const char totals[] =
+    "SELECT (SELECT count(*) FROM main.sources) AS sources,"
+    " (SELECT count(problem) FROM main.sources) AS unread, count(*) AS runs,"
+    " count(nullif(score, 0)) AS ranked_runs, ifnull(sum(calls), 0) AS calls,"
+    " ifnull(sum(hits), 0) AS hits FROM main.runs";
+
+static const char ranking[] =
+    "SELECT row_number() OVER (ORDER BY score DESC, source, session) AS rank, score, source, session,"
+    " parent, harness, model, start_us, calls, hits, id FROM ("
+    "  SELECT * FROM main.runs WHERE score > 0 ORDER BY score DESC, source, session LIMIT ?)"
+    " ORDER BY rank";
+
+static const char strongest[] =
+    "SELECT " HIT_COLUMNS " FROM ("
+    "  SELECT *, row_number() OVER (PARTITION BY rule ORDER BY " HIT_ORDER ") AS place"
+    "  FROM main.hits WHERE run = ?) JOIN main.rules ON id = rule WHERE place = 1 ORDER BY " HIT_ORDER;
+
+/* The bare columns come from the row that has the min(). */
+static const char by_rule[] =
+    "SELECT rule, title, author, level, layer, runs, hits, succeeded, first_us, source, line FROM ("
+    "  SELECT rule, " HIT_COUNTS ", time_us AS first_us, source, line,"
+    "   min(printf('%020d %s %010d', ifnull(time_us, 1 << 62), source, line))"
+    "  FROM main.hits GROUP BY rule) JOIN main.rules ON id = rule"
+    " ORDER BY weight DESC, runs DESC, rule";
+
+static const char by_layer[] = "SELECT layer, " HIT_COUNTS " FROM main.hits JOIN main.rules"
+                               " ON id = rule WHERE layer NOT NULL GROUP BY layer ORDER BY layer";
+
+static const char by_model[] =
+    "SELECT model, count(*) AS runs, count(nullif(score, 0)) AS ranked_runs, sum(hits) AS hits"
+    " FROM main.runs GROUP BY model ORDER BY ranked_runs DESC, model NULLS LAST";
+
+static const char by_day[] = "SELECT date(time_us / 1000000, 'unixepoch') AS day, " HIT_COUNTS
+                             " FROM main.hits GROUP BY day ORDER BY day NULLS LAST";
+
+static const char unread[] =
+    "SELECT path, problem FROM main.sources WHERE problem NOT NULL ORDER BY path LIMIT ?";
+
+/* An event's id survives renaming and recompressing, so a hit that only moved is not new. */
+#define HITS_ONLY_IN(one, other)                                                                   \
+    "SELECT * FROM " one ".hits JOIN " one ".rules ON id = rule"                                   \
+    " WHERE rule || event NOT IN (SELECT rule || event FROM " other ".hits)"
+
+static const char find_changes[] =
+    "CREATE TEMP TABLE new_hits AS " HITS_ONLY_IN("main", "earlier") ";"
+    "CREATE TEMP TABLE gone_hits AS " HITS_ONLY_IN("earlier", "main");
+
+static const char changes_by_rule[] =
+    "SELECT rule, title, author, level, sum(is_new) AS new, sum(NOT is_new) AS gone, max(is_new) AS id"
+    " FROM (SELECT *, 1 AS is_new FROM new_hits UNION ALL SELECT *, 0 FROM gone_hits)"
+    " GROUP BY rule ORDER BY weight DESC, new DESC, rule";
+
+static json_t *read_column(query_t *query, text_t *name) {
+    int type = sqlite3_column_type(query->statement, query->taken);
+    if (text_ends(*name, TEXT("_us"))) {
+        name->size -= strlen("_us");
+        int64_t us = row_time(query);
+        return json_from_time(us >= 0 && us < TIME_LIMIT_US ? us : TIME_NONE);
+    }
+    return type == SQLITE_INTEGER ? json_integer(row_integer(query)) : json_from_text(row_bytes(query));
+}
+
+/* `number` is for a query that has a parameter. */
+static json_t *rows_of(store_t *database, const char *sql, int64_t number) {
+    json_t *rows = json_array();
+    query_t query = query_start(database, sql);
+    if (sqlite3_bind_parameter_count(query.statement) > 0) {
+        query_integer(&query, number);
+    }
+    while (query_row(&query)) {
+        json_t *row = json_object();
+        while (query.taken < sqlite3_column_count(query.statement)) {
+            text_t name = text_from(sqlite3_column_name(query.statement, query.taken));
+            json_t *value = read_column(&query, &name);
+            json_object_setn_new(row, name.data, name.size, value);
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *row_of(store_t *database, const char *sql) {
+    json_t *rows = rows_of(database, sql, 0);
+    json_t *row = json_incref(json_array_get(rows, 0));
+    json_decref(rows);
+    return row;
+}
+
+static json_t *rank_runs(store_t *database, int64_t top) {
+    json_t *runs = rows_of(database, ranking, top);
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        json_t *run = json_array_get(runs, i);
+        int64_t id = json_integer_value(json_object_get(run, "id"));
+        json_object_del(run, "id");
+        json_object_set_new(run, "strongest", rows_of(database, strongest, id));
+    }
+    return runs;
+}
+
+static json_t *describe_changes(store_t *database, int64_t top) {
+    database_run(database, find_changes);
+    json_t *changes = row_of(database, "SELECT (SELECT count(*) FROM new_hits) AS new, (SELECT count(*) FROM gone_hits) AS gone");
+    bool rules_changed = database_ask(database, "SELECT a.rules_digest != b.rules_digest FROM main.replay a, earlier.replay b", 0);
+    json_object_set_new(changes, "rules_changed", json_boolean(rules_changed));
+    json_object_set_new(changes, "by_rule", rows_of(database, changes_by_rule, 0));
+    json_object_set_new(changes, "new_hits", rows_of(database, "SELECT " HIT_COLUMNS " FROM new_hits ORDER BY " HIT_ORDER " LIMIT ?", top));
+    json_object_set_new(changes, "gone_hits", rows_of(database, "SELECT " HIT_COLUMNS " FROM gone_hits ORDER BY " HIT_ORDER " LIMIT ?", top));
+    return changes;
+}
+
+bool replay_store_compare(replay_store_t *store, const char *folder, failure_t *failure) {
+    replay_attach(store->database, folder, "earlier");
+    store->compared = true;
+    return database_check(store->database, failure);
+}
+
+json_t *replay_store_summarise(replay_store_t *store, int64_t top, failure_t *failure) {
+    store_t *database = store->database;
+    json_t *summary = json_pack("{s:i}", "version", SUMMARY_VERSION);
+    json_object_update_new(summary, row_of(database, "SELECT rules_digest, shard, shards FROM main.replay"));
+    json_object_set_new(summary, "totals", row_of(database, totals));
+    json_object_set_new(summary, "changes", store->compared ? describe_changes(database, top) : json_null());
+    json_object_set_new(summary, "ranking", rank_runs(database, top));
+    json_object_set_new(summary, "by_rule", rows_of(database, by_rule, 0));
+    json_object_set_new(summary, "by_layer", rows_of(database, by_layer, 0));
+    json_object_set_new(summary, "by_model", rows_of(database, by_model, 0));
+    json_object_set_new(summary, "by_day", rows_of(database, by_day, 0));
+    json_object_set_new(summary, "unread", rows_of(database, unread, MOST_UNREAD_LISTED));
+    if (!database_check(database, failure)) {
+        json_decref(summary);
+        return NULL;
+    }
+    return summary;
+}
