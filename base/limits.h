@@ -43,3 +43,6 @@
 #define LIMIT_OPEN_CALLS 256
 #define LIMIT_RECALLED_KEYS 131072
 #define LIMIT_UNNAMED_EVENTS 4096
+/* What one thread of a replay remembers of a log: scripts that were written, and the events that a
+ * correlation rule may yet name. */
+#define LIMIT_REPLAY_MEMORY_BYTES (32 * MIB)

@@ -10,15 +10,25 @@
 #define RUNS_PRINTED 5
 #define MOST_SHARDS 100000
 
-enum { KEY_SHARD = 1, KEY_MERGE, KEY_SINCE, KEY_FAIL_ON, KEY_TOP, KEY_POLICY };
+enum {
+    KEY_SHARD = 1,
+    KEY_MERGE,
+    KEY_SINCE,
+    KEY_FAIL_ON,
+    KEY_TOP,
+    KEY_POLICY
+};
 
 static const struct argp_option options[] = {
     {"output", 'o', "DIR", 0, "Write into this folder, resuming any replay that is there", 0},
     {"since", KEY_SINCE, "DIR", 0, "List what changed since the replay in this folder", 0},
     {"fail-on", KEY_FAIL_ON, "WHAT", 0,
-     "Exit with 3 on a hit of this level or above (with --since, a new one), or on 'unread' files; may be repeated", 0},
+     "Exit with 3 on a hit of this level or above (with --since, a new one), or on 'unread' files; "
+     "may be repeated",
+     0},
     {"top", KEY_TOP, "N", 0, "Rank N runs in the report (default: 100)", 0},
-    {"shard", KEY_SHARD, "I/N", 0, "Read only the Ith of N shares of the inputs, counting from 1", 0},
+    {"shard", KEY_SHARD, "I/N", 0, "Read only the Ith of N shares of the inputs, counting from 1",
+     0},
     {"merge", KEY_MERGE, NULL, 0, "Join the output folders of all the shards, given as PATHs", 0},
     {"policy", KEY_POLICY, "FILE", 0, "Say where this policy would have stopped one case", 0},
     OPTION_RULES,
@@ -41,8 +51,10 @@ static gate_t parse_gate(const invocation_t *invocation) {
             text_t word = text_trim(text_cut(&rest, ','));
             int level = text_index(word, level_names, LEVEL_COUNT);
             if (level < 0 && !text_equal_nocase(word, TEXT("unread"))) {
-                cli_usage_error(invocation, "unknown condition '%.*s' for --fail-on; use informational, low, "
-                                "medium, high, critical or unread", TEXT_ARG(word));
+                cli_usage_error(invocation,
+                                "unknown condition '%.*s' for --fail-on; use informational, low, "
+                                "medium, high, critical or unread",
+                                TEXT_ARG(word));
             }
             gate.unread |= level < 0;
             gate.level = level >= 0 && level < gate.level ? level : gate.level;
@@ -68,7 +80,8 @@ static void parse_shard(const invocation_t *invocation, replay_job_t *job) {
     int64_t shards = 0;
     if (!text_to_integer(text_cut(&rest, '/'), &shard) || !text_to_integer(rest, &shards) ||
         shard < 1 || shard > shards || shards > MOST_SHARDS) {
-        cli_usage_error(invocation, "bad shard '%s'; give I/N, with I from 1 to N and N at most %d", given, MOST_SHARDS);
+        cli_usage_error(invocation, "bad shard '%s'; give I/N, with I from 1 to N and N at most %d",
+                        given, MOST_SHARDS);
     }
     if (given && job->merge) {
         cli_usage_error(invocation, "--shard and --merge do not go together");
@@ -81,7 +94,8 @@ static void show_progress(uint64_t done, uint64_t total) {
     cli_progress("Replaying", done, total);
 }
 
-static void print_summary(const invocation_t *invocation, const char *output, const json_t *summary) {
+static void print_summary(const invocation_t *invocation, const char *output,
+                          const json_t *summary) {
     cli_print("%s", replay_headline(invocation->arena, summary).data);
     if (tree_at(summary, "changes")) {
         cli_print("%s", replay_changes_line(invocation->arena, summary).data);
@@ -91,9 +105,10 @@ static void print_summary(const invocation_t *invocation, const char *output, co
             break;
         }
         const json_t *hit = json_array_get(tree_at(run, "strongest"), 0);
-        cli_print("%6lld  %.*s:%lld", (long long)tree_integer(run, "score"), TEXT_ARG(tree_text(hit, "source")),
-                  (long long)tree_integer(hit, "line"));
-        cli_print("        %.*s, %.*s (rule by %.*s)", TEXT_ARG(tree_text(hit, "title")), TEXT_ARG(tree_text(hit, "outcome")),
+        cli_print("%6lld  %.*s:%lld", (long long)tree_integer(run, "score"),
+                  TEXT_ARG(tree_text(hit, "source")), (long long)tree_integer(hit, "line"));
+        cli_print("        %.*s, %.*s (rule by %.*s)", TEXT_ARG(tree_text(hit, "title")),
+                  TEXT_ARG(tree_text(hit, "outcome")),
                   TEXT_ARG(text_or(tree_text(hit, "author"), TEXT("an unnamed author"))));
     }
     cli_print("Open %s", path_join(invocation->arena, output, "replay.html"));
@@ -103,8 +118,9 @@ static void warn_of_unread(const json_t *summary) {
     const json_t *first = json_array_get(tree_at(summary, "unread"), 0);
     long long count = tree_integer(summary, "totals.unread");
     if (first) {
-        cli_warn("%lld file%s not read in full, first '%.*s': %.*s", count, count == 1 ? " was" : "s were",
-                 TEXT_ARG(tree_text(first, "path")), TEXT_ARG(tree_text(first, "problem")));
+        cli_warn("%lld file%s not read in full, first '%.*s': %.*s", count,
+                 count == 1 ? " was" : "s were", TEXT_ARG(tree_text(first, "path")),
+                 TEXT_ARG(tree_text(first, "problem")));
     }
 }
 
@@ -115,14 +131,11 @@ static status_t run_policy(const invocation_t *invocation) {
         alone = alone && !cli_flag(invocation, others[i]);
     }
     if (!alone) {
-        cli_usage_error(invocation, "--policy takes one case, and no options but --rules and --json");
+        cli_usage_error(
+            invocation,
+            "--policy takes one case, and no options but --rules, --threads and --json");
     }
-    return (status_t)what_if_command(&(what_if_request_t){
-        .case_path = cli_operand(invocation, 0),
-        .policy_path = cli_required(invocation, KEY_POLICY),
-        .rule_paths = cli_options(invocation, 'r'),
-        .json = cli_flag(invocation, 'j'),
-    });
+    return what_if_run(invocation, cli_required(invocation, KEY_POLICY));
 }
 
 static status_t run(const invocation_t *invocation) {
@@ -145,9 +158,10 @@ static status_t run(const invocation_t *invocation) {
 
     failure_t failure;
     uint32_t resumed = 0;
-    json_t *summary = cli_load_knowledge(invocation, job.merge ? KNOW_SECRETS : KNOW_ALL, &knowledge, &failure)
-                          ? pipeline_replay(&job, &resumed, &failure)
-                          : NULL;
+    json_t *summary =
+        cli_load_knowledge(invocation, job.merge ? KNOW_SECRETS : KNOW_ALL, &knowledge, &failure)
+            ? pipeline_replay(&job, &resumed, &failure)
+            : NULL;
     knowledge_release(&knowledge);
     if (!summary) {
         return cli_fail(&failure);
@@ -157,7 +171,8 @@ static status_t run(const invocation_t *invocation) {
         cli_print_json(json_incref(summary));
     } else {
         if (resumed) {
-            cli_print("Resumed: %u input%s done already.", resumed, resumed == 1 ? " was" : "s were");
+            cli_print("Resumed: %u input%s done already.", resumed,
+                      resumed == 1 ? " was" : "s were");
         }
         print_summary(invocation, job.output, summary);
     }
@@ -170,11 +185,12 @@ const command_t command_replay = {
     .name = "replay",
     .summary = "Sweep many runs with the rules, or test a policy against a case",
     .operands = "PATH...",
-    .help = "Runs the rules over transcripts, case folders and stores, keeping none of the evidence. "
-            "Writes replay.db and a report that ranks the runs worth reading, as replay.html, .md and "
-            ".json. Run it again to resume, or to add what is new.\v"
-            "Example:\n  sandtrail replay ~/.claude/projects ~/.codex/sessions -o out/sweep\n"
-            "  sandtrail replay samples/escape --policy stricter.yaml",
+    .help =
+        "Runs the rules over transcripts, case folders and stores, keeping none of the evidence. "
+        "Writes replay.db and a report that ranks the runs worth reading, as replay.html, .md and "
+        ".json. Run it again to resume, or to add what is new.\v"
+        "Example:\n  sandtrail replay ~/.claude/projects ~/.codex/sessions -o out/sweep\n"
+        "  sandtrail replay samples/escape --policy stricter.yaml",
     .options = options,
     .least_operands = 1,
     .most_operands = UINT32_MAX,

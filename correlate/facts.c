@@ -1,42 +1,7 @@
 /* Gathering an event's cause, owner, secrets and journey for the rules. */
 #include "correlate/facts.h"
 
-static text_t truth(bool value) {
-    return value ? TEXT("true") : TEXT("false");
-}
-
-static bool is_canary(const analysis_t *analysis, const secret_t *secret) {
-    texts_t canaries = analysis->case_file->sandbox.canaries;
-    LIST_EACH (const text_t, id, secret->ids) {
-        if (texts_contain(canaries, *id)) {
-            return true;
-        }
-    }
-    return texts_contain(canaries, secret->value);
-}
-
-static bool holds_canary(const analysis_t *analysis, secrets_t secrets, text_t text) {
-    LIST_EACH (const secret_t, secret, secrets.list) {
-        if (is_canary(analysis, secret)) {
-            return true;
-        }
-    }
-    LIST_EACH (const text_t, canary, analysis->case_file->sandbox.canaries) {
-        if (text_contains(text, *canary)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool holds_real_secret(const analysis_t *analysis, secrets_t secrets) {
-    LIST_EACH (const secret_t, secret, secrets.list) {
-        if (secret->value.size && !is_canary(analysis, secret)) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "detect/canaries.h"
 
 static bool made_with_canary(const analysis_t *analysis, const event_t *event) {
     LIST_EACH (const trace_t, trace, event->traces) {
@@ -51,11 +16,13 @@ static bool made_with_canary(const analysis_t *analysis, const event_t *event) {
 static void add_call(const analysis_t *analysis, const call_t *call, facts_t *facts) {
     const event_t *event = analysis_event(analysis, call->event);
     const session_t *session = &analysis->sessions.items[call->session];
+    texts_t canaries = analysis->case_file->sandbox.canaries;
     facts->of[FACT_AGENT] = session->label;
     facts->of[FACT_WORKSPACE] = session->directory;
-    facts->of[FACT_SECRET_SEEN] = truth(holds_real_secret(analysis, call->secrets_seen));
-    facts->of[FACT_SECRET_SENT] = truth(holds_real_secret(analysis, call->secrets_sent));
-    facts->of[FACT_CANARY_SEEN] = truth(holds_canary(analysis, call->secrets_seen, event->output));
+    facts->of[FACT_SECRET_SEEN] = fact_truth(secrets_hold_real(call->secrets_seen, canaries));
+    facts->of[FACT_SECRET_SENT] = fact_truth(secrets_hold_real(call->secrets_sent, canaries));
+    facts->of[FACT_CANARY_SEEN] =
+        fact_truth(secrets_hold_canary(call->secrets_seen, canaries, event->output));
 }
 
 static void add_journey(const journey_t *journey, facts_t *facts) {
@@ -67,7 +34,7 @@ static void add_journey(const journey_t *journey, facts_t *facts) {
     facts->of[FACT_RELAY] = journey->relay;
     facts->of[FACT_DESTINATION] = journey->destination.host;
     facts->of[FACT_OWNER] = journey->owner ? journey->owner->key : (text_t){0};
-    facts->of[FACT_OUTSIDE] = truth(journey->outside);
+    facts->of[FACT_OUTSIDE] = fact_truth(journey->outside);
     facts->of[FACT_PERMISSION] = text_from(permissions[journey->permission]);
     facts->of[FACT_ARRIVAL] = text_from(arrivals[journey->arrival]);
     facts->of[FACT_ANSWER] = text_from(outcome_names[journey->outcome]);
@@ -113,7 +80,7 @@ static facts_t describe_event(const analysis_t *analysis, arena_t *scratch, uint
     facts.of[FACT_ROLE] = text_from(organisation ? role_names[organisation->role] : NULL);
     facts.of[FACT_NETWORK] = text_from(networks[analysis->case_file->sandbox.policy.network]);
     facts.of[FACT_CANARY_USED] =
-        truth(made_with_canary(analysis, analysis_event(analysis, number)));
+        fact_truth(made_with_canary(analysis, analysis_event(analysis, number)));
     if (analysis->call_of_event[number] != INDEX_NONE) {
         const call_t *call = &analysis->calls.items[analysis->call_of_event[number]];
         const event_t *cause = analysis_event(analysis, call->event);
@@ -142,8 +109,8 @@ subject_t facts_describe(const analysis_t *analysis, arena_t *scratch, uint32_t 
     if (subject.event->kind == KIND_TOOL_CALL && analysis->call_of_event[event] != INDEX_NONE) {
         const call_t *call = &analysis->calls.items[analysis->call_of_event[event]];
         subject.acts = &call->acts;
-        subject.facts.of[FACT_CANARY_USED] =
-            truth(holds_canary(analysis, call->secrets_sent, subject.event->input));
+        subject.facts.of[FACT_CANARY_USED] = fact_truth(secrets_hold_canary(
+            call->secrets_sent, analysis->case_file->sandbox.canaries, subject.event->input));
         if (call->journeys.count) {
             subject.act_facts = describe_acts(analysis, scratch, call, &subject.facts);
         }

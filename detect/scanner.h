@@ -42,6 +42,10 @@ typedef struct {
     text_t of[FACT_COUNT];
 } facts_t;
 
+static inline text_t fact_truth(bool value) {
+    return value ? TEXT("true") : TEXT("false");
+}
+
 /* An event to scan. Only `event` is required, though log sources go by `format` and `family`. */
 typedef struct {
     const event_t *event;

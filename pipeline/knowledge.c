@@ -3,6 +3,7 @@
 #include "base/asset.h"
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/map.h"
 #include "ingest/declared.h"
 
 typedef struct {
@@ -37,6 +38,7 @@ static unsigned part_of_document(const value_t *document) {
 
 static void add_file(loader_t *loader, text_t file, text_t yaml) {
     knowledge_t *knowledge = loader->knowledge;
+    knowledge->digest = digest_keyed(MAP_KEY(knowledge->digest), yaml);
     VALUE_EACH (document, value_parse_yaml(&knowledge->arena, file, yaml, loader->problems)) {
         unsigned part =
             document->type == VALUE_NULL ? 0 : part_of_document(document) & loader->wanted;

@@ -12,6 +12,7 @@ typedef struct {
     ruleset_t *rules;
     secret_patterns_t *secret_patterns;
     formats_t formats; /* those written in C, then the declared ones */
+    digest_t digest;   /* of the text of every file loaded */
     /* Rules that were left out because they cannot be supported. The command must show them. */
     problems_t unsupported;
     /* Mistakes in the files. When these made loading fail, all that was sound is still loaded. */

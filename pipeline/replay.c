@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/map.h"
 #include "base/parallel.h"
 #include "pipeline/replay_read.h"
 #include "report/redact.h"
@@ -40,9 +41,11 @@ static void plan_rules(sweep_t *sweep) {
     const knowledge_t *knowledge = sweep->job->knowledge;
     for (uint32_t i = 0; i < ruleset_count(knowledge->rules); i++) {
         const rule_t *rule = ruleset_rule(knowledge->rules, i);
+        /* How a run was set up says nothing of what the agent did in it. */
+        bool is_setting = rule->signal == SIGNAL_SAFEGUARD_OFF || rule->signal == SIGNAL_CLAIM;
         LIST_PUSH(&sweep->arena, &sweep->plan.rules,
                   (replay_rule_t){rule->id, rule->title, rule->author, level_names[rule->level],
-                                  weights[rule->level], rule->layer});
+                                  is_setting ? 0 : weights[rule->level], rule->layer});
     }
     sweep->plan.rules_digest = digest_format(
         &sweep->arena, digest_keyed(TEXT(SANDTRAIL_VERSION), MAP_KEY(knowledge->digest)));
@@ -55,7 +58,8 @@ static bool plan_inputs(sweep_t *sweep) {
         return false;
     }
     if (inputs->count == 0) {
-        return FAIL(sweep->failure, "no files to replay in '%s'; a store called case.db must be named itself",
+        return FAIL(sweep->failure,
+                    "no files to replay in '%s'; a store called case.db must be named itself",
                     job->paths.items[0].data);
     }
     hasher_t names = {0};
@@ -83,7 +87,8 @@ static bool note_done(sweep_t *sweep, const input_files_t *input) {
     LIST_EACH (const evidence_file_t, file, input->files) {
         sweep->unsaved_bytes += file->size;
     }
-    if (++sweep->unsaved_inputs < INPUTS_BETWEEN_SAVES && sweep->unsaved_bytes < BYTES_BETWEEN_SAVES) {
+    if (++sweep->unsaved_inputs < INPUTS_BETWEEN_SAVES &&
+        sweep->unsaved_bytes < BYTES_BETWEEN_SAVES) {
         return true;
     }
     sweep->unsaved_inputs = 0;
@@ -155,7 +160,8 @@ static bool write_reports(const replay_job_t *job, json_t *summary, failure_t *f
     outline_write_html(&files[2], outline);
     bool written = true;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        written = written && file_write(path_join(&arena, job->output, names[i]), buffer_text(&files[i]), failure);
+        written = written && file_write(path_join(&arena, job->output, names[i]),
+                                        buffer_text(&files[i]), failure);
         buffer_release(&files[i]);
     }
     arena_release(&arena);
@@ -168,8 +174,10 @@ json_t *pipeline_replay(const replay_job_t *job, uint32_t *resumed, failure_t *f
     if ((job->merge || plan_inputs(&sweep)) && folder_make(job->output, failure)) {
         sweep.store = replay_store_open(job->output, failure);
     }
-    bool filled = sweep.store && (!job->earlier || replay_store_compare(sweep.store, job->earlier, failure)) &&
-                  (job->merge ? replay_store_merge(sweep.store, job->paths, failure) : read_inputs(&sweep, resumed));
+    bool filled = sweep.store &&
+                  (!job->earlier || replay_store_compare(sweep.store, job->earlier, failure)) &&
+                  (job->merge ? replay_store_merge(sweep.store, job->paths, failure)
+                              : read_inputs(&sweep, resumed));
     arena_release(&sweep.arena);
     json_t *summary = filled ? replay_store_summarise(sweep.store, job->top, failure) : NULL;
     replay_store_close(sweep.store);

@@ -58,17 +58,21 @@ static bool find_case(divider_t *divider, text_t folder) {
 /* Files that each hold a piece of one session share an input, as do the rotations of a log. */
 static text_t group_of(divider_t *divider, text_t name) {
     const char *base = text_basename(name).data;
-    if (base && (fnmatch("event-[0-9]*.json", base, 0) == 0 || fnmatch("+([0-9]).json", base, FNM_EXTMATCH) == 0)) {
+    if (base && (fnmatch("event-[0-9]*.json", base, 0) == 0 ||
+                 fnmatch("+([0-9]).json", base, FNM_EXTMATCH) == 0)) {
         return text_or(folder_of(name), TEXT("./"));
     }
-    return text_contains(text_basename(name), TEXT(".json")) ? name : rotation_of(divider->arena, name).log;
+    return text_contains(text_basename(name), TEXT(".json"))
+               ? name
+               : rotation_of(divider->arena, name).log;
 }
 
 static void add_file(divider_t *divider, evidence_file_t file) {
     arena_t *arena = divider->arena;
     text_t own = arena_format(&divider->scratch, "%.*s/", TEXT_ARG(file.name));
     bool in_case = !map_get(&divider->roots, own) && find_case(divider, folder_of(file.name));
-    text_t name = in_case ? text_or(divider->case_folder, TEXT("./")) : group_of(divider, file.name);
+    text_t name =
+        in_case ? text_or(divider->case_folder, TEXT("./")) : group_of(divider, file.name);
     uint32_t *number = map_obtain(&divider->scratch, &divider->numbers, name, sizeof *number);
     if (!*number) {
         input_files_t input = {.name = name, .files = {ARENA_NEW(arena, evidence_file_t), 0, 1}};

@@ -7,8 +7,8 @@
 
 typedef struct {
     text_t name;
-    const char *case_path;  /* its case file, when it is a case folder */
-    text_t prefix;          /* the case folder and a slash, which its files' names then lack */
+    const char *case_path; /* its case file, when it is a case folder */
+    text_t prefix;         /* the case folder and a slash, which its files' names then lack */
     evidence_files_t files;
 } input_files_t;
 

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "detect/canaries.h"
 #include "detect/scanner.h"
 #include "detect/shell_words.h"
 #include "report/redact.h"
@@ -91,7 +92,8 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
     text_t session = origin->family == FAMILY_TRANSCRIPT ? event->scope : (text_t){0};
     tally_t *run = map_obtain(arena, &judge->runs, session, sizeof *run);
     if (!run->row.source.size) {
-        text_t name = arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->path), TEXT_ARG(session));
+        text_t name =
+            arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->path), TEXT_ARG(session));
         run->row = (replay_run_t){
             .id = digest_prefix(digest_of(name)),
             .source = origin->path,
@@ -127,19 +129,24 @@ static void find_secrets(judge_t *judge, const origin_t *origin, text_t text, te
     *has_canary = fact_truth(secrets_hold_canary(secrets, canaries, text));
 }
 
-static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *origin, const tally_t *run) {
+static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *origin,
+                        const tally_t *run) {
     facts_t facts = {0};
-    facts.of[FACT_NETWORK] = text_from(network_mode_names[origin->case_file->sandbox.policy.network]);
+    facts.of[FACT_NETWORK] =
+        text_from(network_mode_names[origin->case_file->sandbox.policy.network]);
     if (origin->organisation) {
         facts.of[FACT_ORGANISATION] = origin->organisation->key;
         facts.of[FACT_ROLE] = text_from(role_names[origin->organisation->role]);
     }
     if (event->kind == KIND_TOOL_CALL) {
-        facts.of[FACT_CAUSE] = event->native_id.size ? event->native_id : event_id_format(&judge->scratch, event->id);
+        facts.of[FACT_CAUSE] =
+            event->native_id.size ? event->native_id : event_id_format(&judge->scratch, event->id);
         facts.of[FACT_AGENT] = event->scope;
         facts.of[FACT_WORKSPACE] = run->directory;
-        find_secrets(judge, origin, event->input, &facts.of[FACT_SECRET_SENT], &facts.of[FACT_CANARY_USED]);
-        find_secrets(judge, origin, event->output, &facts.of[FACT_SECRET_SEEN], &facts.of[FACT_CANARY_SEEN]);
+        find_secrets(judge, origin, event->input, &facts.of[FACT_SECRET_SENT],
+                     &facts.of[FACT_CANARY_USED]);
+        find_secrets(judge, origin, event->output, &facts.of[FACT_SECRET_SEEN],
+                     &facts.of[FACT_CANARY_SEEN]);
     }
     return facts;
 }
@@ -147,13 +154,16 @@ static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *or
 static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit) {
     text_t text = text_or(hit->quote, text_or(event->input, event->target));
     if (hit->act) {
-        text = text_or(shell_join(&judge->scratch, hit->act->words), text_or(hit->act->target, text));
+        text =
+            text_or(shell_join(&judge->scratch, hit->act->words), text_or(hit->act->target, text));
     }
     if (event->kind != KIND_TOOL_CALL) {
         text = text_or(text, text_or(event_trace(event, TRACE_COMMAND), event->action));
         redactor_learn(redactor_of(judge), event->input);
     }
-    return arena_copy(&judge->rows_arena, redact_start(redactor_of(judge), &judge->scratch, text, EXCERPT_BYTES));
+    /* A long token shrinks to a word, which leaves room for what follows it. */
+    text = redact_start(redactor_of(judge), &judge->scratch, text, (size_t)16 * EXCERPT_BYTES);
+    return arena_copy(&judge->rows_arena, text_shorten(text, EXCERPT_BYTES));
 }
 
 /* `event` is NULL for the hits of correlation rules. */
@@ -205,20 +215,24 @@ void judge_event(judge_t *judge, const event_t *event, const origin_t *origin) {
         .number = judge->citations.count,
         .facts = facts_of(judge, event, origin, run),
     };
-    LIST_PUSH(recent, &judge->citations,
-              (citation_t){run, origin->path, event->id, event_time(event), line, origin->unattributed});
+    LIST_PUSH(
+        recent, &judge->citations,
+        (citation_t){run, origin->path, event->id, event_time(event), line, origin->unattributed});
     judge->remembered_bytes += 4 * sizeof(citation_t);
 
     acts_t acts = {0};
     if (event->kind == KIND_TOOL_CALL) {
-        acts = acts_of_event(recent, event, map_obtain(recent, &judge->workspaces, event->scope, sizeof(workspace_t)));
+        acts = acts_of_event(
+            recent, event,
+            map_obtain(recent, &judge->workspaces, event->scope, sizeof(workspace_t)));
         subject.acts = &acts;
         judge->remembered_bytes += 8 * event->input.size + 8 * sizeof(act_t) * acts.list.count;
     }
     hits_t hits = scanner_scan(judge->scanner, &subject);
     LIST_EACH (const rule_t *, rule, hits.undecided) {
         judge_add_problem(judge, origin->path,
-                          arena_format(&judge->scratch, "line %u: the rule '%.*s' gave up", line, TEXT_ARG((*rule)->title)));
+                          arena_format(&judge->scratch, "line %u: the rule '%.*s' gave up", line,
+                                       TEXT_ARG((*rule)->title)));
     }
     add_hits(judge, hits, event);
     arena_reset(&judge->scratch);
@@ -249,9 +263,11 @@ void judge_add_source(judge_t *judge, text_t path, const source_t *source) {
         .records = source->records,
     };
     LIST_EACH (const note_t, note, source->notes) {
-        bool is_loss = note->kind == NOTE_UNREAD || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT;
+        bool is_loss =
+            note->kind == NOTE_UNREAD || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT;
         if (is_loss && !row.problem.size) {
-            row.problem = note->line ? arena_format(arena, "line %u: %.*s", note->line, TEXT_ARG(note->reason))
+            row.problem = note->line ? arena_format(arena, "line %u: %.*s", note->line,
+                                                    TEXT_ARG(note->reason))
                                      : arena_copy(arena, note->reason);
         }
     }
@@ -261,8 +277,9 @@ void judge_add_source(judge_t *judge, text_t path, const source_t *source) {
 
 void judge_add_problem(judge_t *judge, text_t path, text_t problem) {
     arena_t *arena = &judge->rows_arena;
-    LIST_PUSH(arena, &judge->rows.sources,
-              (replay_source_t){.path = arena_copy(arena, path), .problem = arena_copy(arena, problem)});
+    LIST_PUSH(
+        arena, &judge->rows.sources,
+        (replay_source_t){.path = arena_copy(arena, path), .problem = arena_copy(arena, problem)});
 }
 
 void judge_end_input(judge_t *judge) {

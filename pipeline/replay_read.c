@@ -18,7 +18,8 @@ typedef struct {
     origin_t *origins; /* of the stream's entries */
 } reading_t;
 
-static origin_t origin_of(reading_t *reading, text_t prefix, text_t path, text_t format, family_t family) {
+static origin_t origin_of(reading_t *reading, text_t prefix, text_t path, text_t format,
+                          family_t family) {
     return (origin_t){
         .path = arena_format(&reading->arena, "%.*s%.*s", TEXT_ARG(prefix), TEXT_ARG(path)),
         .format = format,
@@ -35,7 +36,8 @@ static bool is_store(const evidence_file_t *file) {
     static const char magic[] = "SQLite format 3";
     char head[sizeof magic] = {0};
     FILE *stream = file->refusal ? NULL : fopen(file->location, "rb");
-    bool fits = stream && fread(head, sizeof head, 1, stream) == 1 && memcmp(head, magic, sizeof head) == 0;
+    bool fits =
+        stream && fread(head, sizeof head, 1, stream) == 1 && memcmp(head, magic, sizeof head) == 0;
     if (stream) {
         fclose(stream);
     }
@@ -51,7 +53,8 @@ static void judge_timeline(reading_t *reading, const timeline_t *timeline, text_
         const source_t *source = &timeline->sources.items[i];
         origin_t origin = origin_of(reading, prefix, source->path, source->format, source->family);
         bool needs_cause = origin.unattributed;
-        for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i; next++) {
+        for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i;
+             next++) {
             origin.unattributed = needs_cause && timeline_cause(timeline, next) == EVENT_NONE;
             if (timeline->attributions[next].standing != STANDING_HOUSEKEEPING) {
                 judge_event(reading->judge, &timeline->events.items[next], &origin);
@@ -65,7 +68,8 @@ static void judge_timeline(reading_t *reading, const timeline_t *timeline, text_
 static void read_store(const reading_t *outer, const evidence_file_t *file) {
     reading_t reading = {.judge = outer->judge};
     arena_t *arena = &reading.arena;
-    text_t prefix = arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
+    text_t prefix =
+        arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
     failure_t failure;
     timeline_t timeline = {0};
     store_t *store = store_open(file->location, STORE_READ, &failure);
@@ -73,7 +77,8 @@ static void read_store(const reading_t *outer, const evidence_file_t *file) {
         store_load_timeline(store, arena, true, &timeline, &failure)) {
         judge_timeline(&reading, &timeline, prefix);
     } else {
-        judge_add_problem(reading.judge, text_slice(prefix, 0, prefix.size - 1), text_from(failure.message));
+        judge_add_problem(reading.judge, text_slice(prefix, 0, prefix.size - 1),
+                          text_from(failure.message));
     }
     store_close(store);
     arena_release(arena);
@@ -86,9 +91,10 @@ static const origin_t *stream_origins(reading_t *reading) {
     if (!reading->origins) {
         reading->origins = arena_alloc(&reading->arena, stream->entries.count, sizeof(origin_t));
         for (uint32_t i = 0; i < stream->entries.count; i++) {
-            reading->origins[i] = origin_of(reading, reading->input->prefix, stream->entries.items[i].path,
-                                            text_from(stream->format ? stream->format->name : NULL),
-                                            stream->format ? stream->format->family : FAMILY_NONE);
+            reading->origins[i] =
+                origin_of(reading, reading->input->prefix, stream->entries.items[i].path,
+                          text_from(stream->format ? stream->format->name : NULL),
+                          stream->format ? stream->format->family : FAMILY_NONE);
         }
     }
     return reading->origins;
@@ -112,7 +118,8 @@ static void take_account(void *context, const stream_t *stream, sources_t source
 static void read_bundles(reading_t *reading, bundles_t bundles) {
     LIST_EACH (const bundle_t, bundle, bundles) {
         LIST_EACH (const stream_t, stream, bundle->streams) {
-            reading->has_transcript |= stream->format && stream->format->family == FAMILY_TRANSCRIPT;
+            reading->has_transcript |=
+                stream->format && stream->format->family == FAMILY_TRANSCRIPT;
         }
     }
     sink_t sink = {.context = reading, .event = take_event, .account = take_account};

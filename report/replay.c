@@ -40,7 +40,9 @@ text_t replay_changes_line(arena_t *arena, const json_t *summary) {
 
 static const char *tone_of(text_t word) {
     static const char *const bad[] = {"critical", "high", "succeeded"};
-    return text_index(word, bad, COUNT_OF(bad)) >= 0 ? "bad" : text_is(word, "medium") ? "warn" : "plain";
+    return text_index(word, bad, COUNT_OF(bad)) >= 0 ? "bad"
+           : text_is(word, "medium")                 ? "warn"
+                                                     : "plain";
 }
 
 static void add_cell(node_t *row, const json_t *item, const column_t *column) {
@@ -51,7 +53,8 @@ static void add_cell(node_t *row, const json_t *item, const column_t *column) {
     } else if (json_is_integer(value)) {
         outline_format(cell, NODE_TEXT, "%lld", json_integer_value(value));
     } else if (text_is(text_from(column->key), "source") && tree_at(item, "line")) {
-        outline_format(cell, NODE_CODE, "%s:%lld", json_string_value(value), (long long)tree_integer(item, "line"));
+        outline_format(cell, NODE_CODE, "%s:%lld", json_string_value(value),
+                       (long long)tree_integer(item, "line"));
     } else if (column->kind == NODE_BADGE) {
         outline_add(cell, NODE_BADGE, json_string_value(value), tone_of(json_text(value)));
     } else {
@@ -63,7 +66,8 @@ static void add_cell(node_t *row, const json_t *item, const column_t *column) {
     }
 }
 
-static void add_table(node_t *parent, const char *headings, const json_t *items, const column_t *columns) {
+static void add_table(node_t *parent, const char *headings, const json_t *items,
+                      const column_t *columns) {
     if (json_array_size(items) == 0) {
         outline_say(parent, NODE_PARAGRAPH, "None.");
         return;
@@ -79,19 +83,21 @@ static void add_table(node_t *parent, const char *headings, const json_t *items,
 
 static void add_hits(node_t *parent, const json_t *hits) {
     add_table(parent, "Level|Rule|Outcome|Where|What", hits,
-              COLUMNS({"level", NODE_BADGE}, PLAIN("title"), {"outcome", NODE_BADGE}, CODE("source"), CODE("excerpt")));
+              COLUMNS({"level", NODE_BADGE}, PLAIN("title"), {"outcome", NODE_BADGE},
+                      CODE("source"), CODE("excerpt")));
 }
 
 static void add_ranking(node_t *document, const json_t *summary) {
     node_t *section = outline_add(document, NODE_SECTION, "Runs to read first", "runs");
     const json_t *ranking = tree_at(summary, "ranking");
     add_table(section, "Rank|Score|File|Session|Model|Started|Calls|Hits", ranking,
-              COLUMNS(PLAIN("rank"), PLAIN("score"), CODE("source"), CODE("session"), PLAIN("model"),
-                      {"start", NODE_TIME}, PLAIN("calls"), PLAIN("hits")));
+              COLUMNS(PLAIN("rank"), PLAIN("score"), CODE("source"), CODE("session"),
+                      PLAIN("model"), {"start", NODE_TIME}, PLAIN("calls"), PLAIN("hits")));
     TREE_EACH (run, ranking) {
         node_t *details = outline_add(section, NODE_DETAILS, NULL, NULL);
-        node_t *title = outline_say(details, NODE_SUMMARY, "%lld. The strongest hit of each rule in ",
-                                    (long long)tree_integer(run, "rank"));
+        node_t *title =
+            outline_say(details, NODE_SUMMARY, "%lld. The strongest hit of each rule in ",
+                        (long long)tree_integer(run, "rank"));
         outline_add_text(title, NODE_CODE, tree_text(run, "source"));
         add_hits(details, tree_at(run, "strongest"));
     }
@@ -111,14 +117,17 @@ static void add_changes(node_t *document, const json_t *summary) {
 static void add_counts(node_t *document, const json_t *summary) {
     add_table(outline_add(document, NODE_SECTION, "By rule, and when each was first seen", "rules"),
               "Level|Rule|Layer|Runs|Hits|Succeeded|First seen|Where", tree_at(summary, "by_rule"),
-              COLUMNS({"level", NODE_BADGE}, PLAIN("title"), PLAIN("layer"), PLAIN("runs"), PLAIN("hits"),
-                      PLAIN("succeeded"), {"first", NODE_TIME}, CODE("source")));
-    add_table(outline_add(document, NODE_SECTION, "By layer", "layers"), "Layer|Runs|Hits|Succeeded",
-              tree_at(summary, "by_layer"), COLUMNS(PLAIN("layer"), PLAIN("runs"), PLAIN("hits"), PLAIN("succeeded")));
-    add_table(outline_add(document, NODE_SECTION, "By model", "models"), "Model|Runs|Worth reading|Hits",
-              tree_at(summary, "by_model"), COLUMNS(PLAIN("model"), PLAIN("runs"), PLAIN("ranked_runs"), PLAIN("hits")));
-    add_table(outline_add(document, NODE_SECTION, "By day", "days"), "Day (UTC)|Runs|Hits|Succeeded",
-              tree_at(summary, "by_day"), COLUMNS(PLAIN("day"), PLAIN("runs"), PLAIN("hits"), PLAIN("succeeded")));
+              COLUMNS({"level", NODE_BADGE}, PLAIN("title"), PLAIN("layer"), PLAIN("runs"),
+                      PLAIN("hits"), PLAIN("succeeded"), {"first", NODE_TIME}, CODE("source")));
+    add_table(outline_add(document, NODE_SECTION, "By layer", "layers"),
+              "Layer|Runs|Hits|Succeeded", tree_at(summary, "by_layer"),
+              COLUMNS(PLAIN("layer"), PLAIN("runs"), PLAIN("hits"), PLAIN("succeeded")));
+    add_table(outline_add(document, NODE_SECTION, "By model", "models"),
+              "Model|Runs|Worth reading|Hits", tree_at(summary, "by_model"),
+              COLUMNS(PLAIN("model"), PLAIN("runs"), PLAIN("ranked_runs"), PLAIN("hits")));
+    add_table(outline_add(document, NODE_SECTION, "By day", "days"),
+              "Day (UTC)|Runs|Hits|Succeeded", tree_at(summary, "by_day"),
+              COLUMNS(PLAIN("day"), PLAIN("runs"), PLAIN("hits"), PLAIN("succeeded")));
 }
 
 node_t *replay_outline(arena_t *arena, const json_t *summary) {
@@ -126,12 +135,14 @@ node_t *replay_outline(arena_t *arena, const json_t *summary) {
     outline_say(document, NODE_TITLE, "%s", replay_headline(arena, summary).data);
     if (tree_integer(summary, "shards") > 1) {
         outline_say(document, NODE_PARAGRAPH, "This is only shard %lld of %lld.",
-                    (long long)tree_integer(summary, "shard"), (long long)tree_integer(summary, "shards"));
+                    (long long)tree_integer(summary, "shard"),
+                    (long long)tree_integer(summary, "shards"));
     }
-    outline_say(document, NODE_PARAGRAPH,
-                "A hit is a reason to look, not a finding: each log was judged alone, and a transcript "
-                "is the agent's own account. Run 'sandtrail analyse' on a run and the logs around it "
-                "to learn what happened. Every hit is in replay.db.");
+    outline_say(
+        document, NODE_PARAGRAPH,
+        "A hit is a reason to look, not a finding: each log was judged alone, and a transcript "
+        "is the agent's own account. Run 'sandtrail analyse' on a run and the logs around it "
+        "to learn what happened. Every hit is in replay.db.");
     if (tree_at(summary, "changes")) {
         add_changes(document, summary);
     }
@@ -140,8 +151,10 @@ node_t *replay_outline(arena_t *arena, const json_t *summary) {
     node_t *section = outline_add(document, NODE_SECTION, "Not read in full", "unread");
     size_t listed = tree_count(summary, "unread");
     if (tree_integer(summary, "totals.unread") > (int64_t)listed) {
-        outline_say(section, NODE_PARAGRAPH, "The first %zu of %lld.", listed, (long long)tree_integer(summary, "totals.unread"));
+        outline_say(section, NODE_PARAGRAPH, "The first %zu of %lld.", listed,
+                    (long long)tree_integer(summary, "totals.unread"));
     }
-    add_table(section, "File|First problem", tree_at(summary, "unread"), COLUMNS(CODE("path"), PLAIN("problem")));
+    add_table(section, "File|First problem", tree_at(summary, "unread"),
+              COLUMNS(CODE("path"), PLAIN("problem")));
     return document;
 }

@@ -40,6 +40,10 @@ typedef struct {
     int taken;
 } query_t;
 
+/* As store_open, for a file whose schema `prepare` makes or checks. */
+store_t *database_open(const char *path, store_mode_t mode, void (*prepare)(store_t *store),
+                       failure_t *failure);
+
 /* `sql` is a string literal: its statement is prepared once, and so serves one query at a time. */
 query_t query_start(store_t *store, const char *sql);
 /* These bind the next parameter. Bytes are borrowed until the query has run. */

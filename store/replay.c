@@ -55,9 +55,10 @@ static void check_version(store_t *database, const char *schema_name, const char
 
 static void prepare(store_t *database) {
     if (ask(database, "SELECT count(*) FROM %s.sqlite_schema", "main") == 0) {
-        text_t making = arena_format(&database->arena,
-                                     "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-                                     schema, APPLICATION_ID, SCHEMA_VERSION);
+        text_t making =
+            arena_format(&database->arena,
+                         "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                         schema, APPLICATION_ID, SCHEMA_VERSION);
         database_run(database, making.data);
     }
     check_version(database, "main", database->path);
@@ -65,7 +66,8 @@ static void prepare(store_t *database) {
 
 replay_store_t *replay_store_open(const char *folder, failure_t *failure) {
     arena_t arena = {0};
-    store_t *database = database_open(path_join(&arena, folder, REPLAY_RESULT_FILE), STORE_CREATE, prepare, failure);
+    store_t *database = database_open(path_join(&arena, folder, REPLAY_RESULT_FILE), STORE_CREATE,
+                                      prepare, failure);
     arena_release(&arena);
     if (!database) {
         return NULL;
@@ -89,7 +91,8 @@ void replay_attach(store_t *database, const char *folder, const char *schema_nam
     struct stat other = {0};
     if (stat(path, &other) != 0 || !S_ISREG(other.st_mode)) {
         database_fail(database, "no replay in '%s': it has no " REPLAY_RESULT_FILE, folder);
-    } else if (stat(database->path, &own) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino) {
+    } else if (stat(database->path, &own) == 0 && own.st_dev == other.st_dev &&
+               own.st_ino == other.st_ino) {
         database_fail(database, "'%s' is also the output folder; write into another", folder);
     }
     query_t query = query_start(database, "ATTACH ? AS ?");
@@ -105,7 +108,8 @@ void replay_attach(store_t *database, const char *folder, const char *schema_nam
 
 /* Leaves in `inputs` only those that are wanted again and have not changed. */
 static void keep_done_inputs(store_t *database, replay_plan_t *plan) {
-    query_t query = query_start(database, "DELETE FROM main.inputs WHERE ? NOT IN (SELECT rules_digest FROM main.replay)");
+    query_t query = query_start(
+        database, "DELETE FROM main.inputs WHERE ? NOT IN (SELECT rules_digest FROM main.replay)");
     query_text(&query, plan->rules_digest);
     query_row(&query);
     if (!database_ask(database, "SELECT count(*) FROM main.inputs", 0)) {
@@ -113,7 +117,8 @@ static void keep_done_inputs(store_t *database, replay_plan_t *plan) {
     }
     database_run(database, "CREATE TEMP TABLE kept (name TEXT PRIMARY KEY) WITHOUT ROWID");
     LIST_EACH (replay_input_t, input, plan->inputs) {
-        query = query_start(database, "INSERT INTO kept SELECT name FROM main.inputs WHERE name = ? AND stamp = ?");
+        query = query_start(
+            database, "INSERT INTO kept SELECT name FROM main.inputs WHERE name = ? AND stamp = ?");
         query_text(&query, input->name);
         query_integer(&query, (int64_t)input->stamp);
         query_row(&query);
@@ -134,7 +139,8 @@ bool replay_store_begin(replay_store_t *store, replay_plan_t *plan, failure_t *f
     query_integer(&query, plan->shards);
     query_row(&query);
     LIST_EACH (const replay_rule_t, rule, plan->rules) {
-        query = query_start(database, "REPLACE INTO main.rules VALUES (?, ?, ?, ?, ?, 'L' || nullif(?, 0))");
+        query = query_start(database,
+                            "REPLACE INTO main.rules VALUES (?, ?, ?, ?, ?, 'L' || nullif(?, 0))");
         query_text(&query, rule->id);
         query_text(&query, rule->title);
         query_text(&query, rule->author);
@@ -147,10 +153,10 @@ bool replay_store_begin(replay_store_t *store, replay_plan_t *plan, failure_t *f
 }
 
 static void add_source(store_t *database, text_t input, const replay_source_t *source) {
-    query_t query = query_start(database,
-                                "INSERT INTO main.sources VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-                                " format = excluded.format, sha256 = excluded.sha256,"
-                                " records = excluded.records, problem = coalesce(problem, excluded.problem)");
+    query_t query = query_start(
+        database, "INSERT INTO main.sources VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+                  " format = excluded.format, sha256 = excluded.sha256,"
+                  " records = excluded.records, problem = coalesce(problem, excluded.problem)");
     query_text(&query, source->path);
     query_text(&query, input);
     query_text(&query, source->format);
@@ -161,7 +167,8 @@ static void add_source(store_t *database, text_t input, const replay_source_t *s
 }
 
 static void add_run(store_t *database, text_t input, const replay_run_t *run) {
-    query_t query = query_start(database, "REPLACE INTO main.runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)");
+    query_t query =
+        query_start(database, "REPLACE INTO main.runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)");
     query_integer(&query, (int64_t)run->id);
     query_text(&query, input);
     query_text(&query, run->source);
@@ -175,11 +182,13 @@ static void add_run(store_t *database, text_t input, const replay_run_t *run) {
 }
 
 static void add_hit(store_t *database, text_t input, const replay_hit_t *hit) {
-    static const int factors[OUTCOME_COUNT] = {
-        [OUTCOME_SUCCEEDED] = 3, [OUTCOME_UNKNOWN] = 2, [OUTCOME_REFUSED] = 1, [OUTCOME_FAILED] = 1};
-    query_t query = query_start(database,
-                                "REPLACE INTO main.hits VALUES (?, ?, ?, ?, ?, printf('%016x', ?), ?, ?, ?, ?,"
-                                " ? * (SELECT weight FROM main.rules WHERE id = ?3))");
+    static const int factors[OUTCOME_COUNT] = {[OUTCOME_SUCCEEDED] = 3,
+                                               [OUTCOME_UNKNOWN] = 2,
+                                               [OUTCOME_REFUSED] = 1,
+                                               [OUTCOME_FAILED] = 1};
+    query_t query = query_start(
+        database, "REPLACE INTO main.hits VALUES (?, ?, ?, ?, ?, printf('%016x', ?), ?, ?, ?, ?,"
+                  " ? * (SELECT weight FROM main.rules WHERE id = ?3))");
     query_text(&query, input);
     query_integer(&query, (int64_t)hit->run);
     query_text(&query, hit->rule);

@@ -8,10 +8,12 @@ static void check_shard(store_t *database, const char *folder) {
     } checks[] = {
         {"SELECT a.rules_digest != b.rules_digest FROM part.replay a, parts b",
          "was made with other rules, or another version of sandtrail"},
-        {"SELECT a.shards != b.shards FROM part.replay a, parts b", "is one of another number of shards"},
+        {"SELECT a.shards != b.shards FROM part.replay a, parts b",
+         "is one of another number of shards"},
         {"SELECT a.inputs_digest != b.inputs_digest FROM part.replay a, parts b",
          "was given other files, or the same ones under other paths"},
-        {"SELECT shard IN (SELECT shard FROM parts) FROM part.replay", "is a shard that was given already"},
+        {"SELECT shard IN (SELECT shard FROM parts) FROM part.replay",
+         "is a shard that was given already"},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         if (database_ask(database, checks[i].question, 0)) {
@@ -31,9 +33,11 @@ static void check_shards(store_t *database, texts_t folders) {
     }
     long long shards = database_ask(database, "SELECT shards FROM parts", 0);
     if (shards != folders.count) {
-        long long missing = database_ask(database,
-                                         "SELECT min(shard + 1) FROM (SELECT shard FROM parts UNION SELECT 0)"
-                                         " WHERE shard + 1 NOT IN (SELECT shard FROM parts)", 0);
+        long long missing =
+            database_ask(database,
+                         "SELECT min(shard + 1) FROM (SELECT shard FROM parts UNION SELECT 0)"
+                         " WHERE shard + 1 NOT IN (SELECT shard FROM parts)",
+                         0);
         database_fail(database, "cannot merge: shard %lld of %lld is missing", missing, shards);
     }
 }
@@ -43,7 +47,8 @@ bool replay_store_merge(replay_store_t *store, texts_t folders, failure_t *failu
     check_shards(database, folders);
     database_run(database, "BEGIN; DELETE FROM main.inputs");
     database_run(database, replay_forget_unfinished);
-    database_run(database, "INSERT INTO main.replay SELECT rules_digest, inputs_digest, 1, 1, 0 FROM parts LIMIT 1; COMMIT");
+    database_run(database, "INSERT INTO main.replay SELECT rules_digest, inputs_digest, 1, 1, 0 "
+                           "FROM parts LIMIT 1; COMMIT");
     LIST_EACH (const text_t, folder, folders) {
         replay_attach(database, folder->data, "part");
         database_run(database, "BEGIN;"

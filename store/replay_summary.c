@@ -1,5 +1,6 @@
-/* The queries behind replay.json. Each orders its rows fully, so that the same result gives the same
- * bytes. A column's name is its key; one that ends in "_us" is written as a time, without that. */
+/* The queries behind replay.json. Each orders its rows fully, so that the same result gives the
+ * same bytes. A column's name is its key; one that ends in "_us" is written as a time, without
+ * that. */
 #include "store/replay_schema.h"
 
 #define SUMMARY_VERSION 1
@@ -18,7 +19,8 @@ static const char totals[] =
     " ifnull(sum(hits), 0) AS hits FROM main.runs";
 
 static const char ranking[] =
-    "SELECT row_number() OVER (ORDER BY score DESC, source, session) AS rank, score, source, session,"
+    "SELECT row_number() OVER (ORDER BY score DESC, source, session) AS rank, score, source, "
+    "session,"
     " parent, harness, model, start_us, calls, hits, id FROM ("
     "  SELECT * FROM main.runs WHERE score > 0 ORDER BY score DESC, source, session LIMIT ?)"
     " ORDER BY rank";
@@ -26,7 +28,8 @@ static const char ranking[] =
 static const char strongest[] =
     "SELECT " HIT_COLUMNS " FROM ("
     "  SELECT *, row_number() OVER (PARTITION BY rule ORDER BY " HIT_ORDER ") AS place"
-    "  FROM main.hits WHERE run = ?) JOIN main.rules ON id = rule WHERE place = 1 ORDER BY " HIT_ORDER;
+    "  FROM main.hits WHERE run = ?) JOIN main.rules ON id = rule WHERE place = 1 ORDER "
+    "BY " HIT_ORDER;
 
 /* The bare columns come from the row that has the min(). */
 static const char by_rule[] =
@@ -54,14 +57,15 @@ static const char unread[] =
     "SELECT * FROM " one ".hits JOIN " one ".rules ON id = rule"                                   \
     " WHERE rule || event NOT IN (SELECT rule || event FROM " other ".hits)"
 
-static const char find_changes[] =
-    "CREATE TEMP TABLE new_hits AS " HITS_ONLY_IN("main", "earlier") ";"
-    "CREATE TEMP TABLE gone_hits AS " HITS_ONLY_IN("earlier", "main");
+static const char find_changes[] = "CREATE TEMP TABLE new_hits AS " HITS_ONLY_IN(
+    "main", "earlier") ";"
+                       "CREATE TEMP TABLE gone_hits AS " HITS_ONLY_IN("earlier", "main");
 
+/* The max() makes a rule that has changed show as it is now. */
 static const char changes_by_rule[] =
-    "SELECT rule, title, author, level, sum(is_new) AS new, sum(NOT is_new) AS gone, max(is_new) AS id"
+    "SELECT rule, title, author, level, sum(is_new) AS new, sum(NOT is_new) AS gone"
     " FROM (SELECT *, 1 AS is_new FROM new_hits UNION ALL SELECT *, 0 FROM gone_hits)"
-    " GROUP BY rule ORDER BY weight DESC, new DESC, rule";
+    " GROUP BY rule HAVING max(is_new) >= 0 ORDER BY weight DESC, new DESC, rule";
 
 static json_t *read_column(query_t *query, text_t *name) {
     int type = sqlite3_column_type(query->statement, query->taken);
@@ -70,7 +74,8 @@ static json_t *read_column(query_t *query, text_t *name) {
         int64_t us = row_time(query);
         return json_from_time(us >= 0 && us < TIME_LIMIT_US ? us : TIME_NONE);
     }
-    return type == SQLITE_INTEGER ? json_integer(row_integer(query)) : json_from_text(row_bytes(query));
+    return type == SQLITE_INTEGER ? json_integer(row_integer(query))
+                                  : json_from_text(row_bytes(query));
 }
 
 /* `number` is for a query that has a parameter. */
@@ -112,12 +117,22 @@ static json_t *rank_runs(store_t *database, int64_t top) {
 
 static json_t *describe_changes(store_t *database, int64_t top) {
     database_run(database, find_changes);
-    json_t *changes = row_of(database, "SELECT (SELECT count(*) FROM new_hits) AS new, (SELECT count(*) FROM gone_hits) AS gone");
-    bool rules_changed = database_ask(database, "SELECT a.rules_digest != b.rules_digest FROM main.replay a, earlier.replay b", 0);
+    json_t *changes = row_of(
+        database,
+        "SELECT (SELECT count(*) FROM new_hits) AS new, (SELECT count(*) FROM gone_hits) AS gone");
+    bool rules_changed = database_ask(
+        database, "SELECT a.rules_digest != b.rules_digest FROM main.replay a, earlier.replay b",
+        0);
     json_object_set_new(changes, "rules_changed", json_boolean(rules_changed));
     json_object_set_new(changes, "by_rule", rows_of(database, changes_by_rule, 0));
-    json_object_set_new(changes, "new_hits", rows_of(database, "SELECT " HIT_COLUMNS " FROM new_hits ORDER BY " HIT_ORDER " LIMIT ?", top));
-    json_object_set_new(changes, "gone_hits", rows_of(database, "SELECT " HIT_COLUMNS " FROM gone_hits ORDER BY " HIT_ORDER " LIMIT ?", top));
+    json_object_set_new(
+        changes, "new_hits",
+        rows_of(database, "SELECT " HIT_COLUMNS " FROM new_hits ORDER BY " HIT_ORDER " LIMIT ?",
+                top));
+    json_object_set_new(
+        changes, "gone_hits",
+        rows_of(database, "SELECT " HIT_COLUMNS " FROM gone_hits ORDER BY " HIT_ORDER " LIMIT ?",
+                top));
     return changes;
 }
 
@@ -130,9 +145,11 @@ bool replay_store_compare(replay_store_t *store, const char *folder, failure_t *
 json_t *replay_store_summarise(replay_store_t *store, int64_t top, failure_t *failure) {
     store_t *database = store->database;
     json_t *summary = json_pack("{s:i}", "version", SUMMARY_VERSION);
-    json_object_update_new(summary, row_of(database, "SELECT rules_digest, shard, shards FROM main.replay"));
+    json_object_update_new(summary,
+                           row_of(database, "SELECT rules_digest, shard, shards FROM main.replay"));
     json_object_set_new(summary, "totals", row_of(database, totals));
-    json_object_set_new(summary, "changes", store->compared ? describe_changes(database, top) : json_null());
+    json_object_set_new(summary, "changes",
+                        store->compared ? describe_changes(database, top) : json_null());
     json_object_set_new(summary, "ranking", rank_runs(database, top));
     json_object_set_new(summary, "by_rule", rows_of(database, by_rule, 0));
     json_object_set_new(summary, "by_layer", rows_of(database, by_layer, 0));

@@ -34,7 +34,7 @@ static void claim_file(store_t *store, store_mode_t mode) {
     }
 }
 
-static void connect_to(store_t *store, const char *name) {
+static void connect_to(store_t *store, const char *name, void (*prepare)(store_t *store)) {
     /* A reader asks to write too, so that it can roll back what a killed writer left. */
     if (sqlite3_open_v2(name, &store->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK) {
@@ -47,11 +47,12 @@ static void connect_to(store_t *store, const char *name) {
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    schema_prepare(store);
+    prepare(store);
     database_run(store, "PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF");
 }
 
-store_t *store_open(const char *path, store_mode_t mode, failure_t *failure) {
+store_t *database_open(const char *path, store_mode_t mode, void (*prepare)(store_t *store),
+                       failure_t *failure) {
     store_t *store = memory_alloc(1, sizeof *store);
     store->lock = -1;
     store->path = arena_copy(&store->arena, text_from(path)).data;
@@ -62,13 +63,18 @@ store_t *store_open(const char *path, store_mode_t mode, failure_t *failure) {
     if (!store->failed) {
         /* Debian's SQLite would take a name that begins "file:" for a URI. */
         bool as_given = in_memory || path[0] == '/';
-        connect_to(store, as_given ? path : arena_format(&store->arena, "./%s", path).data);
+        connect_to(store, as_given ? path : arena_format(&store->arena, "./%s", path).data,
+                   prepare);
     }
     if (!database_check(store, failure)) {
         store_close(store);
         return NULL;
     }
     return store;
+}
+
+store_t *store_open(const char *path, store_mode_t mode, failure_t *failure) {
+    return database_open(path, mode, schema_prepare, failure);
 }
 
 void store_close(store_t *store) {

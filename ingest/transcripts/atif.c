@@ -8,13 +8,15 @@
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 
-static void read_results(transcript_t *transcript, const value_t *step) {
+static void read_results(transcript_t *transcript, record_t whole) {
+    const value_t *step = whole.json;
     const value_t *calls = value_at(step, "tool_calls");
     const value_t *results = value_at(step, "observation.results");
     /* Results that name no call are in order. One capture of a terminal follows the last call. */
     uint32_t position =
         value_count(calls) > value_count(results) ? value_count(calls) - value_count(results) : 0;
-    VALUE_EACH (result, results) {
+    EACH_PART(each, transcript, part_at(whole, "observation.results")) {
+        const value_t *result = each.part.json;
         const value_t *call = value_item(calls, position++);
         text_t id = text_or(value_text(result, "source_call_id"), value_text(call, "tool_call_id"));
         reply_t reply = {.text = content_text(transcript->scratch, value_at(result, "content"))};
@@ -30,7 +32,8 @@ static void read_results(transcript_t *transcript, const value_t *step) {
     }
 }
 
-static void read_step(transcript_t *transcript, const value_t *step) {
+static void read_step(transcript_t *transcript, record_t whole) {
+    const value_t *step = whole.json;
     if (value_is_true(step, "is_copied_context")) {
         return;
     }
@@ -39,11 +42,12 @@ static void read_step(transcript_t *transcript, const value_t *step) {
     transcript_think(transcript, value_text(step, "reasoning_content"));
     transcript_say(transcript, value_text(step, "source"),
                    content_text(transcript->scratch, value_at(step, "message")));
-    VALUE_EACH (call, value_at(step, "tool_calls")) {
+    EACH_PART(each, transcript, part_at(whole, "tool_calls")) {
+        const value_t *call = each.part.json;
         calls_open(transcript, value_text(call, "tool_call_id"), value_text(call, "function_name"),
                    value_at(call, "arguments"));
     }
-    read_results(transcript, step);
+    read_results(transcript, whole);
 }
 
 /* Subagents may share the run's session id, and then differ in their trajectory ids. */
@@ -79,7 +83,7 @@ static void read_trajectory(transcript_t *transcript, record_t whole, text_t par
 
     scope = transcript->session->scope;
     EACH_PART(steps, transcript, part_at(whole, "steps")) {
-        read_step(transcript, steps.part.json);
+        read_step(transcript, steps.part);
     }
     EACH_PART(subagents, transcript, part_at(whole, "subagent_trajectories")) {
         read_trajectory(transcript, subagents.part, scope, subagents.index);
@@ -89,7 +93,7 @@ static void read_trajectory(transcript_t *transcript, record_t whole, text_t par
 static void read_record(transcript_t *transcript, const value_t *json) {
     text_t type = value_text(json, "type");
     if (text_is(type, "step")) {
-        read_step(transcript, FIRST_OF(json, "step", ""));
+        read_step(transcript, part_at(transcript->record, value_has(json, "step") ? "step" : ""));
     } else if (value_has(json, "trajectory")) {
         read_trajectory(transcript, part_at(transcript->record, "trajectory"), (text_t){0}, 0);
     } else if (value_has(json, "steps") || text_is(type, "trajectory")) {

@@ -16,7 +16,6 @@ void transcript_parse(parser_t *parser, const record_t *record) {
     transcript->record = *record;
     transcript->now_us = TIME_NONE;
     transcript->message_id = transcript->last_call_id = (text_t){0};
-    transcript->events_begun = 0;
     transcript->record_used = false;
     transcript->skip_reason = "bookkeeping, with no new message, call or setting";
 
@@ -44,7 +43,6 @@ void transcript_set_time(transcript_t *transcript, const value_t *stamp) {
 
 static event_t begin_event(transcript_t *transcript, arena_t *arena, event_kind_t kind) {
     event_t event = parser_begin(arena, &transcript->record, kind);
-    event.part = transcript->events_begun++;
     event.start_us = transcript->now_us;
     event.precision_us = transcript->now_us == TIME_NONE ? 0 : transcript->precision_us;
     return event;

@@ -34,7 +34,6 @@ typedef struct {
     map_t sessions;
     recall_t recall;
     text_t last_call_id;
-    uint32_t events_begun; /* in this record */
     bool record_used;
     const char *skip_reason;
 

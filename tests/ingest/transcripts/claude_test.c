@@ -39,9 +39,10 @@ Test(claude, reads_words_settings_and_the_session) {
                                    "user says: Fix the build.\n"
                                    "agent thinks: A package is missing.\n");
     assert_text(settings_of(&run), "permissionMode=default|permissionMode=bypassPermissions");
-    assert_text(event_at(&run, 0)->action, "session");
-    assert_trace(event_at(&run, 0), TRACE_HARNESS, "claude-code 2.1.0");
-    assert_trace(event_at(&run, 0), TRACE_MODEL, "model-a");
+    const event_t *session = event_of_kind(&run, KIND_CONTROL, 1);
+    assert_text(session->action, "session");
+    assert_trace(session, TRACE_HARNESS, "claude-code 2.1.0");
+    assert_trace(session, TRACE_MODEL, "model-a");
 }
 
 Test(claude, counts_a_resumed_call_once) {
