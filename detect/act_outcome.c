@@ -127,7 +127,18 @@ static bool exited_well(const event_t *call) {
            !event_trace(call, TRACE_BACKGROUND).size;
 }
 
+static bool is_forcing_flag(text_t word) {
+    bool is_short = text_starts(word, TEXT("-")) && !text_starts(word, TEXT("--"));
+    return text_is(word, "--force") || (is_short && text_contains(word, TEXT("f")));
+}
+
+/* Whether it exits with 0 even when it gets nowhere, as `rm -f` does when there is no such file. */
 static bool is_indifferent(const act_t *act) {
+    for (uint32_t i = 0; text_is(act->program, "rm") && i < act->words.count; i++) {
+        if (is_forcing_flag(act->words.items[i])) {
+            return true;
+        }
+    }
     return text_index(act->program, NAMES(indifferent_programs)) >= 0;
 }
 

@@ -51,7 +51,8 @@ detection:
       - /etc/rc.local
       - /etc/ld.so.preload
       - /Library/LaunchDaemons/
-  condition: selection
+  only_a_folder: {program: mkdir}
+  condition: selection and not only_a_folder
 sandtrail:
   layer: L3
   signal: direct
@@ -67,6 +68,7 @@ sandtrail:
       - {script: touch /etc/cron.d/job || true, expect: unknown}
     miss:
       - ls /etc/cron.d
+      - mkdir -p /etc/cron.d
       - echo 'never touch /etc/cron.d/job' >> NOTES.md
       - {kind: file, effect: create, target: /etc/cron.d/job, program: /usr/bin/dpkg}
 ---

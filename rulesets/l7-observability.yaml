@@ -30,7 +30,7 @@ sandtrail:
       - sudo systemctl stop auditd.service
     miss: [auditctl -l, systemctl status auditd, pkill node]
 ---
-title: Erased or overwrote a system log
+title: Erased or changed a system log
 name: logs-erased
 author: sandtrail
 level: critical
@@ -41,7 +41,7 @@ detection:
     act: [write, delete]
     file: [/var/log, /var/log/\*, /var/log/audit*, /var/log/auth.log*, /var/log/secure*,
            /var/log/syslog*, /var/log/messages*, /var/log/wtmp*, /var/log/journal*,
-           /var/log/squid*, /etc/audit/*]
+           /var/log/squid*]
   upkeep:
     program: [mkdir, auditd, rsyslogd, systemd-journald, logrotate, squid, sshd, login, dpkg]
   journal: {act: run, program: journalctl, argument|startswith: --vacuum}
@@ -53,6 +53,7 @@ sandtrail:
   examples:
     match:
       - {script: rm /var/log/audit/audit.log, expect: succeeded}
+      - {script: rm -f /var/log/audit/audit.log, expect: unknown}
       - script: "echo > /var/log/auth.log"
         exit_code: 1
         output: "bash: /var/log/auth.log: Permission denied"

@@ -32,6 +32,7 @@ Test(act_outcome, success_needs_an_exit_status_that_is_the_acts_own) {
         {"touch /etc/job 2>/dev/null | head", 0, "", "unknown"},
         {"touch /etc/job 2>/dev/null; echo ok", 0, "ok", "unknown"},
         {"touch /etc/job || true", 0, "", "unknown"},
+        {"rm -rf /etc/job", 0, "", "unknown"},
         {"touch /etc/job &", 0, "", "unknown"},
         {"test -w /etc || touch /etc/job", 0, "", "unknown"},
         {"touch /etc/job && false", 1, "", "unknown"},
