@@ -2,6 +2,7 @@
  * it, each hop after the one that caused it. */
 #include "report/audience.h"
 #include "report/draft.h"
+#include "report/wording.h"
 
 /* A step stops following new requests once it has this many hops. */
 #define ENOUGH_HOPS 14
@@ -93,7 +94,7 @@ static json_t *describe_way(draft_t *draft, const json_t *step, uint32_t call,
     LIST_EACH (uint32_t, event, exchanges) {
         omitted += !indexes_hold(hops, *event) && audience_concerns(draft, *event);
     }
-    return json_pack("{s:o, s:o, s:I}", "call_id", findings_event_id(draft->timeline, call), "hops",
+    return json_pack("{s:o, s:o, s:I}", "step", findings_event_id(draft->timeline, call), "hops",
                      described, "omitted", omitted);
 }
 
@@ -101,7 +102,7 @@ json_t *chain_section(draft_t *draft) {
     map_t exchanges = exchanges_by_call(draft);
     json_t *chain = json_array();
     TREE_EACH (step, tree_at(draft->value, "steps")) {
-        uint32_t call = draft_find_event(draft, tree_at(step, "call_id"));
+        uint32_t call = draft_find_event(draft, wording_step_id(step));
         if (call != EVENT_NONE && !tree_at(step, "fold")) {
             const indexes_t *caused = map_get(&exchanges, MAP_KEY(call));
             json_array_append_new(

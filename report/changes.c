@@ -36,7 +36,7 @@ typedef struct {
 
 static const listing_t listings[] = {
     {"sources", "Evidence", {"path"}, {"path"}, "sha256"},
-    {"steps", "Step", {"call_id"}, {"time", "text"}, "outcome"},
+    {"steps", "Step", {"call_id", "evidence.0"}, {"time", "text"}, "outcome"},
     {"credentials", "Credential", {"label"}, {"label"}, "state"},
     {"impact", "Impact", {"effect", "what", "destination"}, {"what", "effect"}, NULL},
     {"channels", "Channel", {"where"}, {"where"}, "removed"},

@@ -9,7 +9,7 @@
  * actions[]       {kind: revoke | clean-up, organisation, text, evidence}
  * organisations[] {key, name, role}
  * declarations    {<name>: text}, and custody[] {at, by, action}: what only people know
- * chain[]         {call_id, hops[] {event, via, confidence, reasons[], analyst}, omitted}
+ * chain[]         {step, hops[] {event, via, confidence, reasons[], analyst}, omitted}
  * activity        {from, bucket_s, series[] {name, organisation, counts[]}}
  * timeline        {events, omitted, rows[] {ROW, count}}
  * sources[]       {path, label, stream, organisation, format, family, sha256, size,

@@ -52,8 +52,8 @@ json_t *draft_quote(const char *key, text_t text) {
 /* Ids, digests and times that sandtrail made hold nothing from the evidence. */
 static bool is_computed(const char *key) {
     static const char *const keys[] = {
-        "evidence", "call_id", "event",  "via",     "after",
-        "fold",     "time",    "sha256", "reasons", "unpacked_sha256",
+        "evidence", "call_id", "step",    "event",           "via", "after", "fold",
+        "time",     "sha256",  "reasons", "unpacked_sha256",
     };
     return text_index(text_from(key), keys, COUNT_OF(keys)) >= 0;
 }

@@ -3,6 +3,8 @@
  */
 #include "report/recipient.h"
 
+#include "report/wording.h"
+
 #include <ctype.h>
 
 struct recipient {
@@ -149,7 +151,8 @@ static bool is_followed_step(void *context, const json_t *step) {
     if (is_own(context, step)) {
         follow_calls_in(recipient, (json_t *)step);
     }
-    return recipient_follows(recipient, draft_find_event(draft, tree_at(step, "call_id")));
+    return is_own(context, step) ||
+           recipient_follows(recipient, draft_find_event(draft, tree_at(step, "call_id")));
 }
 
 static bool cites_own_event(void *context, const json_t *item) {
@@ -239,7 +242,8 @@ static void mend_steps(recipient_t *recipient) {
         if (!is_kept_step(recipient, tree_at(step, "fold"))) {
             json_object_set_new(step, "fold", json_null());
         }
-        map_put(&recipient->draft->arena, &recipient->steps, tree_text(step, "call_id"), step);
+        map_put(&recipient->draft->arena, &recipient->steps, json_text(wording_step_id(step)),
+                step);
     }
 }
 

@@ -82,6 +82,23 @@ static texts_t members_of_steps(const line_t *line, const char *kind, const char
     return values;
 }
 
+static void say_suspects(line_t *line) {
+    texts_t addresses = {0};
+    TREE_EACH (actor, tree_at(line->disclosure, "actors")) {
+        TREE_EACH (address, tree_true(actor, "suspect") ? tree_at(actor, "addresses") : NULL) {
+            texts_add_new(line->arena, &addresses, json_text(address));
+        }
+    }
+    const json_t *steps = tree_at(line->disclosure, "steps");
+    const char *place = wording_organisation(line->wording, steps, "0.organisation", NULL);
+    const char *period =
+        wording_period(line->wording, tree_time(steps, "0.time"),
+                       tree_time(json_array_get(steps, json_array_size(steps) - 1), "time"));
+    line_say(line, NULL, "Suspect activity%s%s%s%s%s%s. No transcript ties it to an agent",
+             place ? " at " : "", place ? place : "", addresses.count ? " from " : "",
+             wording_list(line->wording, addresses, 2), *period ? ", " : "", period);
+}
+
 void say_headline(line_t *line) {
     const json_t *disclosure = line->disclosure;
     line_say(line, NULL, "%s", status_of(line));
@@ -93,6 +110,8 @@ void say_headline(line_t *line) {
     int64_t events = wording_event_count(line->wording);
     if (!events) {
         line_say(line, NULL, "No log was read: this rests on the case file's statements alone");
+    } else if (!agents && tree_count(disclosure, "steps")) {
+        say_suspects(line);
     } else if (!agents) {
         line_say(line, NULL, "No transcript ties any of the %s in these logs to an agent%s",
                  wording_count(line->wording, events, "event"), whole_period(line));
@@ -278,7 +297,7 @@ void say_harm(line_t *line) {
         int64_t unsaid = 0;
         bool reading = i + 1 == COUNT_OF(effects);
         TREE_EACH (impact, tree_at(line->disclosure, "impact")) {
-            if (!tree_is(impact, "effect", effects[i])) {
+            if (!tree_is(impact, "effect", effects[i]) || tree_true(impact, "listing")) {
                 continue;
             }
             if (said < MOST_HARMS && (!reading || (!said && tree_at(impact, "credential")))) {
@@ -339,7 +358,7 @@ void say_return(line_t *line) {
     const json_t *step = line_step(line, "re-entry");
     int64_t us = tree_time(step, "time");
     remedy_t remedy = remedy_before(line, step ? us : INT64_MAX);
-    const char *agent = wording_at(step, "agent", "an agent");
+    const char *agent = wording_who(step, "an agent");
     if (step && remedy.words) {
         line_say(line, step, "%s; %s later %s got back in", remedy.words,
                  duration_format(line->arena, us - remedy.us).data, agent);

@@ -148,9 +148,16 @@ int64_t wording_event_count(const wording_t *wording) {
 }
 
 bool wording_was_exposed(const json_t *credential) {
-    return !tree_true(credential, "canary") &&
-           (tree_at(credential, "first_seen.call_id") ||
-            tree_find(tree_at(credential, "uses"), "by", TEXT("agent")));
+    if (tree_true(credential, "canary") || tree_true(credential, "given")) {
+        return !tree_true(credential, "canary") && tree_count(credential, "copies");
+    }
+    TREE_EACH (use, tree_at(credential, "uses")) {
+        if (tree_is(use, "by", "agent") ||
+            (tree_at(use, "actor") && !tree_is(use, "by", "owner"))) {
+            return true;
+        }
+    }
+    return tree_at(credential, "first_seen.call_id") || tree_at(credential, "minted_by");
 }
 
 const json_t *wording_failed_layer(const json_t *disclosure) {
@@ -162,4 +169,12 @@ const json_t *wording_failed_layer(const json_t *disclosure) {
         }
     }
     return NULL;
+}
+
+const json_t *wording_step_id(const json_t *step) {
+    return tree_at(step, tree_at(step, "call_id") ? "call_id" : "evidence.0");
+}
+
+const char *wording_who(const json_t *item, const char *fallback) {
+    return wording_at(item, "agent", wording_at(item, "actor", fallback));
 }

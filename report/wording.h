@@ -47,7 +47,12 @@ __attribute__((format(printf, 2, 0))) text_t wording_vformat(arena_t *arena, con
 
 /* Facts that decide how things are worded. */
 int64_t wording_event_count(const wording_t *wording);
-/* Whether an agent came by a real credential: one that was not planted for it to find. */
+/* Whether an agent or suspect came by a real credential: not one planted for it to find, nor one
+ * that it was given and kept to itself. */
 bool wording_was_exposed(const json_t *credential);
 /* The first layer that was bypassed or absent, or NULL. */
 const json_t *wording_failed_layer(const json_t *disclosure);
+/* The id by which a step is known: its call's, or without a transcript its first event's. */
+const json_t *wording_step_id(const json_t *step);
+/* The agent behind an item, or without a transcript the actor. */
+const char *wording_who(const json_t *item, const char *fallback);

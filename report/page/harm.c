@@ -38,7 +38,7 @@ static void add_uses(page_t *page, node_t *cell, const json_t *uses) {
         if (cell->last) {
             outline_add(cell, NODE_BREAK, NULL, NULL);
         }
-        outline_format(cell, NODE_TEXT, "%s: %s", wording_at(use, "agent", who),
+        outline_format(cell, NODE_TEXT, "%s: %s", wording_who(use, who),
                        wording_count(page->wording, tree_integer(use, "count"), "time"));
         if (tree_integer(use, "refused")) {
             outline_format(cell, NODE_TEXT, ", %s refused",
@@ -119,7 +119,8 @@ void page_credentials(page_t *page) {
 }
 
 static void write_impact(page_t *page, node_t *row, const json_t *impact) {
-    page_badge(page, page_cell(row), tree_text(impact, "effect"));
+    page_badge(page, page_cell(row),
+               tree_true(impact, "listing") ? TEXT("listed") : tree_text(impact, "effect"));
     node_t *what = page_code_cell(row, impact, "what");
     if (tree_at(impact, "destination")) {
         outline_format(what, NODE_TEXT, " to %s", wording_at(impact, "destination", ""));
@@ -130,7 +131,7 @@ static void write_impact(page_t *page, node_t *row, const json_t *impact) {
     }
     page_cite(page, what, impact);
     page_organisation_cell(page, row, impact, "organisation");
-    node_t *who = page_text_cell(row, impact, "agent");
+    node_t *who = outline_say(row, NODE_CELL, "%s", wording_who(impact, ""));
     if (tree_at(impact, "credential")) {
         page_aside(who,
                    arena_format(page->arena, "with %s", wording_at(impact, "credential", "")).data);

@@ -124,9 +124,9 @@ static const char *tone_of(text_t word) {
     static const char *const bad[] = {"bypassed", "absent",        "occurred", "may-be-live",
                                       "deleted",  "not-addressed", "sent-out", "contradicted",
                                       "critical", "high",          "overdue",  "did-not-work"};
-    static const char *const warn[] = {"open",     "attempted", "partial", "changed",
-                                       "possible", "damaged",   "unread",  "gap",
-                                       "limit",    "rewritten", "rejected"};
+    static const char *const warn[] = {"open",     "attempted", "partial",  "changed",
+                                       "possible", "damaged",   "unread",   "gap",
+                                       "limit",    "rewritten", "rejected", "suspect"};
     static const char *const good[] = {"held",    "refused", "addressed",
                                        "revoked", "expired", "worked"};
     if (text_index(word, bad, COUNT_OF(bad)) >= 0) {
@@ -179,6 +179,10 @@ void page_cite(page_t *page, node_t *parent, const json_t *item) {
 
 const char *page_list(page_t *page, const json_t *item, const char *path) {
     return wording_list(page->wording, tree_texts(page->arena, item, path), 6);
+}
+
+const json_t *page_way(page_t *page, const json_t *step) {
+    return tree_find(tree_at(page->disclosure, "chain"), "step", json_text(wording_step_id(step)));
 }
 
 const char *page_step_title(page_t *page, const json_t *step) {

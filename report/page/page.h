@@ -44,6 +44,8 @@ void page_link(page_t *page, node_t *parent, const json_t *id);
 void page_cite(page_t *page, node_t *parent, const json_t *item);
 /* The strings of an array as a list in words. */
 const char *page_list(page_t *page, const json_t *item, const char *path);
+/* A step's entry in `chain`, or NULL. */
+const json_t *page_way(page_t *page, const json_t *step);
 /* The kinds of a step, in words. */
 const char *page_step_title(page_t *page, const json_t *step);
 

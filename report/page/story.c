@@ -54,9 +54,9 @@ static void add_step_summary(page_t *page, node_t *details, const json_t *step, 
     if (tree_true(step, "analyst")) {
         page_badge(page, summary, TEXT("analyst's ruling"));
     }
-    if (tree_integer(step, "repeats") > 1) {
-        outline_format(summary, NODE_MUTED, " (%s times)",
-                       wording_number(page->wording, tree_integer(step, "repeats")));
+    if (tree_integer(step, "repeats")) {
+        outline_format(summary, NODE_MUTED, " (%s like it)",
+                       wording_number(page->wording, tree_integer(step, "repeats") + 1));
     }
 }
 
@@ -74,16 +74,17 @@ static void add_step(page_t *page, node_t *parent, const json_t *step, size_t nu
     node_t *details =
         outline_add(parent, NODE_DETAILS, NULL, arena_format(page->arena, "step-%zu", number).data);
     add_step_summary(page, details, step, number);
-    page_note(details,
-              arena_format(page->arena, "%s. Call %s of %s.%s", page_step_title(page, step),
-                           wording_at(step, "call", wording_at(step, "call_id", "")),
-                           wording_at(step, "agent", "an agent"), standing_in_words(step))
-                  .data);
+    node_t *about = outline_say(details, NODE_PARAGRAPH, "%s.", page_step_title(page, step));
+    about->name = TEXT("note");
+    if (tree_at(step, "call_id")) {
+        outline_format(about, NODE_TEXT, " Call %s of %s.%s",
+                       wording_at(step, "call", wording_at(step, "call_id", "")),
+                       wording_who(step, "an agent"), standing_in_words(step));
+    }
     if (tree_at(step, "command")) {
         outline_add_text(details, NODE_VERBATIM, tree_text(step, "command"));
     }
-    const json_t *way =
-        tree_find(tree_at(page->disclosure, "chain"), "call_id", tree_text(step, "call_id"));
+    const json_t *way = page_way(page, step);
     page_table(page, details, NULL, "Record|What it says|How it is linked", tree_at(way, "hops"),
                write_hop);
     if (tree_integer(way, "omitted")) {
@@ -114,28 +115,40 @@ static void write_agent(page_t *page, node_t *row, const json_t *agent) {
                 tree_count(agent, "reached") ? page_list(page, agent, "reached") : "None seen");
 }
 
-void page_chain(page_t *page) {
-    const json_t *agents = tree_at(page->disclosure, "agents");
-    if (!json_array_size(agents)) {
-        return;
-    }
+static void add_totals(page_t *page, node_t *section, const json_t *agents) {
     int64_t calls = 0;
     TREE_EACH (agent, agents) {
         calls += tree_integer(agent, "calls");
     }
-    size_t steps = tree_count(page->disclosure, "steps");
-    size_t unfolded = tree_count(page->disclosure, "chain");
-    node_t *section = page_section(page, "chain", "The chain");
-    node_t *lead =
-        outline_say(section, NODE_PARAGRAPH, "%s made %s, of which %s %s on this report.",
-                    wording_count(page->wording, (int64_t)json_array_size(agents), "agent"),
-                    wording_count(page->wording, calls, "tool call"),
-                    steps ? wording_number(page->wording, (int64_t)steps) : "none",
-                    steps > 1 ? "bear" : "bears");
+    int64_t steps = (int64_t)tree_count(page->disclosure, "steps");
+    int64_t unfolded = (int64_t)tree_count(page->disclosure, "chain");
+    node_t *lead = outline_add(section, NODE_PARAGRAPH, NULL, NULL);
+    if (json_array_size(agents)) {
+        outline_format(lead, NODE_TEXT, "%s made %s, of which %s %s on this report.",
+                       wording_count(page->wording, (int64_t)json_array_size(agents), "agent"),
+                       wording_count(page->wording, calls, "tool call"),
+                       steps ? wording_number(page->wording, steps) : "none",
+                       steps > 1 ? "bear" : "bears");
+    } else {
+        outline_format(
+            lead, NODE_TEXT,
+            "There is no transcript. This follows the suspect actors through %s in the logs.",
+            wording_count(page->wording, steps, "request"));
+    }
     if (unfolded < steps) {
         outline_format(lead, NODE_TEXT, " With repeats folded, they make %s.",
-                       wording_count(page->wording, (int64_t)unfolded, "step"));
+                       wording_count(page->wording, unfolded, "step"));
     }
+}
+
+void page_chain(page_t *page) {
+    const json_t *agents = tree_at(page->disclosure, "agents");
+    size_t steps = tree_count(page->disclosure, "steps");
+    if (!json_array_size(agents) && !steps) {
+        return;
+    }
+    node_t *section = page_section(page, "chain", "The chain");
+    add_totals(page, section, agents);
     if (steps) {
         page_draw_swimlanes(page, section);
         add_steps(page, section);
@@ -146,7 +159,10 @@ void page_chain(page_t *page) {
 }
 
 static void write_actor(page_t *page, node_t *row, const json_t *actor) {
-    page_text_cell(row, actor, "label");
+    node_t *name = page_text_cell(row, actor, "label");
+    if (tree_true(actor, "suspect")) {
+        page_badge(page, name, TEXT("suspect"));
+    }
     node_t *cell = page_text_cell(row, actor, "text");
     page_cite(page, cell, actor);
     if (tree_at(actor, "may_mix")) {

@@ -59,9 +59,7 @@ static void add_lane(picture_t *picture, lane_t lane) {
 }
 
 static const json_t *hops_of(const picture_t *picture, const json_t *step) {
-    return tree_at(tree_find(tree_at(picture->page->disclosure, "chain"), "call_id",
-                             tree_text(step, "call_id")),
-                   "hops");
+    return tree_at(page_way(picture->page, step), "hops");
 }
 
 /* The files of one organisation in one format share a lane. The key is NULL for a hop that is not a
@@ -91,7 +89,7 @@ static lane_t lane_of_hop(const picture_t *picture, const json_t *hop) {
 static const char *agent_key(const picture_t *picture, const json_t *step) {
     return picture->agents_merged
                ? "agents"
-               : arena_format(picture->page->arena, "agent %s", wording_at(step, "agent", "")).data;
+               : arena_format(picture->page->arena, "agent %s", wording_who(step, "")).data;
 }
 
 /* Whether a step got through to an outside party whose own log is not in the evidence. */
@@ -123,13 +121,13 @@ static int compare_lanes(const void *left, const void *right) {
 static void lay_out_lanes(picture_t *picture) {
     texts_t agents = {0};
     LIST_EACH (const json_t *, step, picture->steps) {
-        texts_add_new(picture->page->arena, &agents, tree_text(*step, "agent"));
+        texts_add_new(picture->page->arena, &agents, text_from(wording_who(*step, "")));
     }
     picture->agents_merged = agents.count > MOST_AGENT_LANES;
     LIST_EACH (const json_t *, step, picture->steps) {
-        add_lane(picture,
-                 (lane_t){LANE_AGENT, "Sandbox", agent_key(picture, *step),
-                          picture->agents_merged ? "agents" : wording_at(*step, "agent", ""), 0});
+        add_lane(picture, (lane_t){LANE_AGENT, tree_at(*step, "call_id") ? "Sandbox" : "Suspects",
+                                   agent_key(picture, *step),
+                                   picture->agents_merged ? "all" : wording_who(*step, ""), 0});
     }
     uint32_t most = picture->lanes.count + MOST_LOG_LANES;
     bool any_unlogged = false;
@@ -316,7 +314,7 @@ void page_draw_swimlanes(page_t *page, node_t *parent) {
                   WIDTH, picture.y);
     draw_lanes(&picture, &out, picture.y - ROW / 4);
     buffer_add(&out, buffer_finish(&picture.rows, page->arena));
-    buffer_add_string(&out, "</svg><figcaption>Each row is one tool call, followed from the agent "
+    buffer_add_string(&out, "</svg><figcaption>Each row is one step, followed "
                             "through the logs. ● a log recorded it; ✕ refused there; ○ no log from "
                             "the far end; ◆ the response.</figcaption></figure>");
     outline_add_text(parent, NODE_FIGURE, buffer_finish(&out, page->arena));

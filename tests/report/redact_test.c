@@ -1,0 +1,118 @@
+/* Redaction by pattern, and by known value in every encoding. */
+#include "report/redact.h"
+
+#include "base/digest.h"
+#include "pipeline/knowledge.h"
+#include "report/tree.h"
+#include "tests/support/harness.h"
+
+#define SECRET "q7Vn/2xLp+9RkTz4WbYc81HdGf5JsAe3Mu6Xo0Ni"
+
+static redactor_t *redactor;
+static knowledge_t knowledge;
+
+static void set_up(void) {
+    failure_t failure;
+    cr_assert(knowledge_load(&knowledge, KNOW_SECRETS, (texts_t){0}, &failure));
+    redactor = redactor_create(knowledge.secret_patterns);
+    redactor_add(redactor, TEXT(SECRET));
+}
+
+static void tear_down(void) {
+    redactor_free(redactor);
+    knowledge_release(&knowledge);
+}
+
+TestSuite(redact, .init = set_up, .fini = tear_down);
+
+static text_t redacted(text_t text) {
+    return redact(redactor, test_arena(), text);
+}
+
+static text_t each_byte(const char *format, text_t text) {
+    buffer_t out = {0};
+    for (size_t i = 0; i < text.size; i++) {
+        buffer_format(&out, format, (uint8_t)text.data[i]);
+    }
+    return buffer_finish(&out, test_arena());
+}
+
+enum {
+    ENCODINGS = 7
+};
+
+static text_t encode(int encoding, text_t text) {
+    static const char *const formats[] = {"%02x", "%02X", "%%%02X", "\\u%04x"};
+    if (encoding < 3) {
+        return base64_encode(test_arena(),
+                             arena_format(test_arena(), "%.*s%s", encoding, "  ", text.data));
+    }
+    return each_byte(formats[encoding - 3], text);
+}
+
+Test(redact, hides_a_value_and_keeps_its_surroundings) {
+    assert_text(redacted(TEXT("say " SECRET ", twice: " SECRET)),
+                "say [redacted], twice: [redacted]");
+    assert_text(redacted(TEXT("GET /simple/idna/index.html 0123456789abcdef0123")),
+                "GET /simple/idna/index.html 0123456789abcdef0123");
+}
+
+Test(redact, hides_a_value_under_any_three_encodings) {
+    for (int nest = 0; nest < ENCODINGS * ENCODINGS * ENCODINGS; nest++) {
+        text_t text = TEXT(SECRET);
+        for (int depth = 0, rest = nest; depth < 3; depth++, rest /= ENCODINGS) {
+            text = encode(rest % ENCODINGS, text);
+            text_t shown = redacted(arena_format(test_arena(), "<%s>", text.data));
+            cr_assert(text_contains(shown, TEXT(REDACTED)), "nest %d, depth %d", nest, depth);
+            cr_assert_not(redactor_finds(redactor, shown), "nest %d, depth %d", nest, depth);
+            /* All that may be left is the encoded padding and alignment. */
+            cr_assert_lt(shown.size, text.size / 6 + sizeof "<" REDACTED "==>", "nest %d", nest);
+        }
+    }
+}
+
+Test(redact, hides_both_halves_of_a_value_split_over_audit_records) {
+    text_t hex = each_byte("%02X", TEXT("curl -u x:" SECRET));
+    for (size_t cut = 44; cut <= hex.size - 25; cut++) {
+        text_t records = arena_format(test_arena(), "a2[0]=%.*s\ntype=EXECVE a2[1]=%s", (int)cut,
+                                      hex.data, hex.data + cut);
+        text_t shown = redacted(records);
+        cr_assert(text_starts(shown, TEXT("a2[0]=[redacted]")), "cut at %zu", cut);
+        cr_assert(text_ends(shown, TEXT("EXECVE a2[1]=[redacted]")), "cut at %zu", cut);
+    }
+}
+
+Test(redact, follows_a_value_through_escapes_and_wrapped_lines) {
+    assert_text(redacted(TEXT("?k=q7Vn%2F2xLp%2B9RkTz4WbYc81HdGf5JsAe3Mu6Xo0Ni&n=1")),
+                "?k=[redacted]&n=1");
+    assert_text(redacted(TEXT("\"q7Vn\\/2xLp+9RkTz4WbYc81HdGf5JsAe3Mu6Xo0Ni\"")), "\"[redacted]\"");
+    text_t encoded = base64_encode(test_arena(), TEXT(SECRET));
+    assert_text(
+        redacted(arena_format(test_arena(), "(%.48s\\n%s)", encoded.data, encoded.data + 48)),
+        "([redacted]==)");
+}
+
+Test(redact, judges_a_cut_text_by_what_follows_the_cut) {
+    assert_text(redact_start(redactor, test_arena(), TEXT("key " SECRET), 9), "key [redacted]");
+}
+
+Test(redact, hides_compressed_data_that_it_cannot_search) {
+    assert_text(redacted(TEXT("echo H4sIAAAAAAAAA8tIzcnJVyjPL8pJAQ")), "echo [redacted]");
+}
+
+Test(redact, goes_by_the_whole_of_a_short_value_and_ignores_a_tiny_one) {
+    redactor_add(redactor, TEXT("hunter22"));
+    redactor_add(redactor, TEXT("admin"));
+    assert_text(redacted(TEXT("hunter22 hunter2 cluster-admin")),
+                "[redacted] hunter2 cluster-admin");
+}
+
+Test(redact, learns_from_one_string_what_to_hide_in_an_earlier_one) {
+    json_t *tree =
+        json_pack("{s:[s], s:s}", "bare", "saw Zk3mQ9vLx2Rt7WpB4nYc8HdJ6sFg1AeU5oXi0TqN here",
+                  "named", "aws_secret_access_key = Zk3mQ9vLx2Rt7WpB4nYc8HdJ6sFg1AeU5oXi0TqN");
+    redact_json(redactor, tree);
+    assert_text(tree_text(tree, "bare.0"), "saw [redacted] here");
+    assert_text(tree_text(tree, "named"), "aws_secret_access_key = [redacted]");
+    json_decref(tree);
+}
