@@ -16,4 +16,5 @@ const char *const note_kind_names[NOTE_KIND_COUNT] = {
     [NOTE_LIMIT] = "limit",
     [NOTE_UNREAD] = "unread",
     [NOTE_REWRITTEN] = "rewritten",
+    [NOTE_CONFLICT] = "conflict",
 };

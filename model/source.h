@@ -25,6 +25,7 @@ typedef enum {
     NOTE_LIMIT,      /* left out for passing a limit in base/limits.h */
     NOTE_UNREAD,     /* the whole file: not recognised, not a regular file, unreadable */
     NOTE_REWRITTEN,  /* it differs from what an earlier ingest read */
+    NOTE_CONFLICT,   /* records that share a native id but differ; all are kept */
     NOTE_KIND_COUNT,
 } note_kind_t;
 
