@@ -98,14 +98,28 @@ static void describe_gke(arena_t *arena, const value_t *entry, text_t verb, api_
     call->host = (text_t){0};
 }
 
-/* Cloud Storage names an object "projects/_/buckets/B/objects/KEY"; people write "B/KEY". */
-static text_t readable_name(arena_t *arena, text_t name) {
+/* Cloud Storage names an object "projects/_/buckets/B/objects/KEY", which is how no URL ends. */
+static bool split_object_name(text_t name, text_t *bucket, text_t *key) {
     if (!text_take(&name, TEXT("projects/_/buckets/"))) {
-        return name;
+        return false;
     }
-    text_t bucket = text_cut(&name, '/');
+    *bucket = text_cut(&name, '/');
     text_take(&name, TEXT("objects/"));
-    return join_present(arena, bucket, '/', name);
+    *key = name;
+    return true;
+}
+
+/* Adds the endings of its XML and JSON interfaces' paths. */
+static void describe_storage(arena_t *arena, event_t *event, text_t name) {
+    text_t bucket;
+    text_t key;
+    if (split_object_name(name, &bucket, &key)) {
+        event->target = join_present(arena, bucket, '/', key);
+        event_add_trace(arena, event, TRACE_RESOURCE, event->target);
+        event_add_trace(arena, event, TRACE_RESOURCE,
+                        arena_format(arena, "b/%.*s/o%s%.*s", TEXT_ARG(bucket), key.size ? "/" : "",
+                                     TEXT_ARG(key)));
+    }
 }
 
 static void describe_lineage(const value_t *entry, text_t verb, api_call_t *call) {
@@ -127,7 +141,7 @@ static void describe_lineage(const value_t *entry, text_t verb, api_call_t *call
 static void describe_method(arena_t *arena, const value_t *entry, api_call_t *call) {
     size_t dot = text_find_last_byte(call->action, '.');
     text_t verb = dot == TEXT_NOT_FOUND ? call->action : text_skip(call->action, dot + 1);
-    call->target = readable_name(arena, call->resource);
+    call->target = call->resource;
     if (text_is(call->host, "k8s.io")) {
         describe_gke(arena, entry, verb, call);
         return;
@@ -179,6 +193,7 @@ static void read_entry(parser_t *parser, const record_t *record, const value_t *
     event_t event = api_call_event(parser, record, &call);
     event.kind = is_call ? KIND_API_CALL : KIND_OTHER;
     event.end_us = event.start_us;
+    describe_storage(arena, &event, call.resource);
     parser_emit(parser, &event);
 }
 

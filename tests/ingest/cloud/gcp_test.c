@@ -18,6 +18,9 @@ Test(gcp_audit, fields) {
     assert_trace(event, TRACE_CREDENTIAL, "0a1b2c");
     assert_trace(event, TRACE_EFFECT, "read");
     assert_trace(event, TRACE_HOST, "storage.googleapis.com");
+    assert_trace(event, TRACE_RESOURCE,
+                 "projects/_/buckets/ledgers/objects/2026/q2.csv|ledgers/2026/q2.csv|b/ledgers/o/"
+                 "2026/q2.csv");
     assert_trace(event, TRACE_USER_AGENT, "curl/8.5.0");
     assert_trace(sample("denied"), TRACE_RESOURCE, "projects/shop/secrets/db/versions/1");
 }
