@@ -1,0 +1,42 @@
+/* Checking that a store, the files that it was made from and the reports made from it still agree.
+ * What differs is a result; these fail only when they cannot look. */
+#pragma once
+
+#include "pipeline/knowledge.h"
+#include "store/store.h"
+
+typedef enum {
+    CHECK_STORE,     /* the evidence in the store, against its digests */
+    CHECK_ORIGINALS, /* the original files, against the store */
+    CHECK_REPORTS,   /* the reports, against SHA256SUMS */
+    CHECK_CLAIMS,    /* a disclosure's citations and claims, against the store */
+    CHECK_COUNT,
+} check_t;
+
+typedef struct {
+    check_t check;
+    text_t subject; /* a file, or a place in the disclosure such as "steps.3.text" */
+    text_t text;
+} difference_t;
+
+typedef struct {
+    arena_t *arena;
+    store_t *store;
+    timeline_t timeline;
+    bool is_loaded;
+    bool ran[CHECK_COUNT];
+    uint64_t checked[CHECK_COUNT]; /* files, or values of the disclosure */
+    LIST(difference_t) differences;
+    texts_t strangers; /* files beside the originals that the store does not hold */
+} verification_t;
+
+/* Comes first. Unless it sets `is_loaded`, the store is too damaged to compare anything with. */
+void verify_store(verification_t *verification);
+/* `paths` are case folders, or files and folders as they were given to `ingest`. */
+MUST_CHECK bool verify_originals(verification_t *verification, texts_t paths, failure_t *failure);
+MUST_CHECK bool verify_sums(verification_t *verification, const char *folder, failure_t *failure);
+/* `path` is a disclosure.json, for any audience. */
+MUST_CHECK bool verify_claims(verification_t *verification, const knowledge_t *knowledge,
+                              const char *path, failure_t *failure);
+
+void verification_add(verification_t *verification, check_t check, text_t subject, text_t text);
