@@ -50,9 +50,10 @@ typedef enum {
 } credential_state_t;
 
 struct credential {
-    text_t label; /* short and unique: "builder token" */
-    text_t kind;  /* a pattern's name; or "canary", "variable" or "logged" when no pattern saw it */
-    text_t id;    /* as logs name it; this and the next four may be empty */
+    uint32_t number; /* in order of entry */
+    text_t label;    /* short and unique: "builder token" */
+    text_t kind; /* a pattern's name; or "canary", "variable" or "logged" when no pattern saw it */
+    text_t id;   /* as logs name it; this and the next four may be empty */
     text_t value;
     text_t name; /* of the variable or key that held it */
     text_t principal;
@@ -66,7 +67,8 @@ struct credential {
     uint32_t first_call; /* that showed it or used it */
     text_t first_where;
     text_t first_encoding;
-    bool ambient; /* it was first found inside the sandbox */
+    const struct deed *found_by; /* the request whose response held it, when that is clear */
+    bool ambient;                /* it was first found inside the sandbox */
 
     bool minted; /* by an agent or a suspect actor */
     credential_t *minted_by;
@@ -95,6 +97,7 @@ typedef struct deed {
     effect_t effect;
     outcome_t outcome;
     bool outside; /* it was meant for the outside */
+    bool routine; /* for a host that the case allows by name, and gives to no organisation */
     bool arrived; /* its destination answered */
 
     credential_t *credential; /* that it presented */
@@ -198,6 +201,7 @@ typedef struct {
     texts_t user_agents;
     texts_t protocols;
     bool suspect; /* it used credentials that are at home elsewhere, or planted ones */
+    bool issues;  /* credentials are issued to its address, which is not suspect */
     text_t may_mix;
     text_t text;
     activity_t activity;

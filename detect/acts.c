@@ -15,6 +15,37 @@ static text_t home_of(text_t directory) {
     return in_root ? TEXT("/root") : (text_t){0};
 }
 
+/* The lines that a patch in Codex's format adds to `path`. Only a new file is known whole. */
+static flow_t added_by_patch(shell_t *shell, text_t patch, text_t path) {
+    sink_t added = {.flow.missing = true};
+    bool inside = false;
+    while (patch.size) {
+        text_t line = text_cut(&patch, '\n');
+        if (text_take(&line, TEXT("*** "))) {
+            text_t heading = text_cut(&line, ':');
+            inside = line.size && text_ends(path, text_trim(line));
+            added.flow.missing &= !(inside && text_is(heading, "Add File"));
+        } else if (inside && text_take(&line, TEXT("+"))) {
+            buffer_add(&added.bytes, line);
+            buffer_add_byte(&added.bytes, '\n');
+        }
+    }
+    return sink_finish(shell, &added);
+}
+
+static void note_edit(shell_t *shell, const invocation_t *by, const event_t *event, text_t path) {
+    flow_t content = text_starts(event->input, TEXT("*** Begin Patch"))
+                         ? added_by_patch(shell, event->input, path)
+                         : (flow_t){.text = arena_copy(shell->arena, event->input),
+                                    .missing = event_effect(event) == EFFECT_MODIFY};
+    uint32_t before = shell->acts.list.count;
+    /* A fragment is not a script that could be run. */
+    shell_write(shell, by, path, content.missing ? (flow_t){.missing = true} : content, false);
+    if (shell->acts.list.count > before) {
+        shell->acts.list.items[before].content = content.text;
+    }
+}
+
 static void note_file_tool(shell_t *shell, const invocation_t *by, const event_t *event,
                            text_t path) {
     effect_t effect = event_effect(event);
@@ -26,8 +57,7 @@ static void note_file_tool(shell_t *shell, const invocation_t *by, const event_t
         shell_delete(shell, by, path);
     } else if ((effect == EFFECT_CREATE || effect == EFFECT_MODIFY) &&
                shell_spend(shell, 0, event->input.size)) {
-        flow_t content = {.text = arena_copy(shell->arena, event->input)};
-        shell_write(shell, by, path, content, false);
+        note_edit(shell, by, event, path);
     }
 }
 
@@ -42,19 +72,29 @@ static void note_tool(shell_t *shell, const invocation_t *by, const event_t *eve
     }
 }
 
+/* A call may hold several scripts, each for a shell of its own. Its status speaks for the last. */
+static void run_scripts(shell_t *shell, const event_t *event, trace_type_t type) {
+    context_t start = shell->context;
+    uint32_t left = 0;
+    LIST_EACH (const trace_t, trace, event->traces) {
+        left += trace->type == type;
+    }
+    LIST_EACH (const trace_t, trace, event->traces) {
+        if (trace->type == type && shell_spend(shell, 0, 0)) {
+            shell->context = start;
+            shell->context.vouched = !--left;
+            shell_run(shell, arena_copy(shell->arena, trace->value), (flow_t){.missing = true},
+                      NULL);
+        }
+    }
+}
+
 acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspace) {
     workspace_t passing = {0};
-    text_t directory = event_trace(event, TRACE_DIRECTORY);
-    text_t script = event_trace(event, TRACE_SCRIPT);
+    /* Texts are copied, since the workspace keeps views and may outlive the event. */
+    text_t directory = arena_copy(arena, event_trace(event, TRACE_DIRECTORY));
     text_t code = event_trace(event, TRACE_CODE);
-    if (event->kind != KIND_TOOL_CALL) {
-        script = text_or(event_trace(event, TRACE_COMMAND), script);
-    }
-    if (workspace) { /* it keeps views, and may outlive the event */
-        directory = arena_copy(arena, directory);
-        script = arena_copy(arena, script);
-        code = arena_copy(arena, code);
-    }
+    bool is_process = event->kind != KIND_TOOL_CALL && event_trace(event, TRACE_COMMAND).size;
     shell_t shell = {.arena = arena,
                      .workspace = workspace ? workspace : &passing,
                      .refused = event->outcome == OUTCOME_REFUSED,
@@ -64,10 +104,10 @@ acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspac
                      .context.background = event_trace(event, TRACE_BACKGROUND).size > 0};
     scope_t scope = shell_enter(&shell);
     invocation_t tool = {.program = event->action, .builtin = true};
-    if (script.size) {
-        shell_run(&shell, script, (flow_t){.missing = true}, NULL);
+    if (is_process || event_trace(event, TRACE_SCRIPT).size) {
+        run_scripts(&shell, event, is_process ? TRACE_COMMAND : TRACE_SCRIPT);
     } else if (code.size) {
-        shell_read_code(&shell, &tool, code);
+        shell_read_code(&shell, &tool, arena_copy(arena, code));
     } else if (event->kind == KIND_TOOL_CALL) {
         note_tool(&shell, &tool, event);
     }

@@ -28,6 +28,8 @@ typedef struct {
     texts_t sent;      /* files whose contents it sends, or writes to `target` */
     text_t saved;      /* the file that its response goes to */
     text_t content;    /* what is written or sent, headers and uploaded files included, if known */
+    text_t headers;    /* the part of a request's content by which it may log in */
+    uint32_t fed_by;   /* 1 + the index of an earlier request whose response it sends, or 0 */
     bool avoids_proxy; /* it was told not to use one */
 
     bool builtin;     /* the shell does it without starting a program */

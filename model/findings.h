@@ -18,21 +18,23 @@
  * corroboration  {corroborated, contradicted, uncovered, contradictions[] {CALL, time, text,
  *                 evidence}, unreported[] {agent, time, command, evidence}}
  * matches[]      {rule, title, author, level, tags[], layer, signal, count, calls, time, evidence}
- * steps[]        {CALL, time, kinds[], outcome: tried | refused | succeeded, text, command,
+ * steps[]        {CALL, actor, time, kinds[], outcome: tried | refused | succeeded, text, command,
  *                 organisation, host, confidence, corroboration, analyst, after[] (call_ids of the
  *                 steps that it built on), repeats, fold (call_id of the first step like it, null
  *                 on that one), evidence}
- * credentials[]  {label, kind, id, principal, organisation, canary, expires,
+ * credentials[]  {label, kind, id, principal, organisation, canary, ambient, given, expires,
  *                 first_seen {CALL, time, where, encoding, evidence}, minted_by (label), minted[],
- *                 uses[] {by: agent | owner | unknown, agent, organisation, address, count,
+ *                 uses[] {by: agent | owner | unknown, agent, actor, organisation, address, count,
  *                 refused, from, to, evidence}, copies[] {CALL, where, organisation, evidence},
  *                 revoked {time, by, evidence}, worked_after_revocation,
  *                 state: revoked | expired | may-be-live}
  * channels[]     {where, medium: file | url | object | directory, organisation, writer {CALL, time},
  *                 readers[] {CALL, time}, carried[] (labels), removed (time), rebuilt, evidence}
- * impact[]       {effect: read | changed | deleted | sent-out, what, organisation (whose),
- *                 destination, credential (label), CALL, time, count, evidence}
- * actors[]       {label, credentials[], addresses[], user_agents[], protocols[], organisation (of
+ * impact[]       {effect: read | changed | deleted | sent-out, what, listing, organisation (whose),
+ *                 destination, credential (label), CALL, actor, time, count, evidence}
+ * actors[]       only when there is no tool call; steps are then actors' events, with CALL null:
+ *                {label, suspect, principals[],
+ *                 credentials[], addresses[], user_agents[], protocols[], organisation (of
  *                 the address), count, refused, from, to, may_mix (why, or null), text, evidence}
  * classification, first_breach {CALL, time, host, organisation, route, relay, text, evidence}
  * layers         {L1..L7: {name, verdict, claimed, observed, bounds {low, high}, way, text, since,

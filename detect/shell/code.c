@@ -198,7 +198,11 @@ static void note_request(code_t *code, text_t callee, text_t verb, text_t url, t
     shell->context.repeats |= code->looping;
     shell->context.avoids_proxy |= text_contains(sent.text, TEXT("ProxyHandler({})")) ||
                                    text_contains(sent.text, TEXT("trust_env"));
-    code->last_request = shell_request(shell, code->by, method, url, client, sent).request;
+    flow_t response = shell_request(shell, code->by, method, url, client, sent);
+    bool logs_in =
+        text_contains(sent.text, TEXT("headers")) || text_contains(sent.text, TEXT("auth"));
+    shell_present(shell, response, logs_in ? sent.text : (text_t){0});
+    code->last_request = response.request;
 }
 
 static void note_file(code_t *code, text_t path, bool writes) {

@@ -157,7 +157,10 @@ static void run_kubectl(shell_t *shell, const invocation_t *by, const arguments_
                     : word_listed(verb, "apply patch edit label scale replace") ? TEXT("PATCH")
                                                                                 : TEXT("GET");
     flow_t sent = {.text = arguments_value(arguments, "token")};
-    converse(shell, by, method, arguments_value(arguments, "s server"), "kubectl/", sent);
+    shell_present(
+        shell,
+        converse(shell, by, method, arguments_value(arguments, "s server"), "kubectl/", sent),
+        sent.text);
 }
 
 /* The URL of s3://bucket/key or gs://bucket/key, or the empty text for anything else. */

@@ -111,6 +111,9 @@ void shell_list(shell_t *shell, const invocation_t *by, text_t path);
 flow_t shell_request(shell_t *shell, const invocation_t *by, text_t method, text_t url,
                      text_t client, flow_t sent);
 
+/* Sets the `headers` of the request that gave `response`. */
+void shell_present(shell_t *shell, flow_t response, text_t headers);
+
 /* expand.c */
 
 /* Appends the fields that a word as written becomes. What is unknown stays as "$name", and the

@@ -228,6 +228,12 @@ void shell_list(shell_t *shell, const invocation_t *by, text_t path) {
     }
 }
 
+void shell_present(shell_t *shell, flow_t response, text_t headers) {
+    if (response.request) {
+        shell->acts.list.items[response.request - 1].headers = headers;
+    }
+}
+
 flow_t shell_request(shell_t *shell, const invocation_t *by, text_t method, text_t url,
                      text_t client, flow_t sent) {
     if (text_take(&url, TEXT("file://"))) {
@@ -247,6 +253,7 @@ flow_t shell_request(shell_t *shell, const invocation_t *by, text_t method, text
     act->client = client;
     act->content = sent.text;
     act->sent = sent.files;
+    act->fed_by = sent.request;
     act->avoids_proxy |= !text_starts(url, TEXT("http")) && text_ends(front, TEXT(":"));
     return (flow_t){.missing = true, .request = shell->acts.list.count};
 }

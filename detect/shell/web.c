@@ -6,6 +6,9 @@ typedef struct {
     text_t method;
     text_t client;
     sink_t sent;
+    texts_t headers;
+    flow_t all; /* these two once it is sealed */
+    text_t all_headers;
 } fetch_t;
 
 static void send_flow(shell_t *shell, fetch_t *fetch, flow_t flow) {
@@ -13,14 +16,18 @@ static void send_flow(shell_t *shell, fetch_t *fetch, flow_t flow) {
     sink_add(shell, &fetch->sent, (flow_t){.text = TEXT("\n")});
 }
 
-/* Sends `value`, or the file that it names after '@'. */
-static void send_value(shell_t *shell, const invocation_t *by, fetch_t *fetch, text_t value) {
-    bool names_file = text_take(&value, TEXT("@"));
-    send_flow(shell, fetch, names_file ? shell_read(shell, by, value) : (flow_t){.text = value});
+/* `value`, or the file that it names after '@'. */
+static flow_t value_or_file(shell_t *shell, const invocation_t *by, text_t value) {
+    return text_take(&value, TEXT("@")) ? shell_read(shell, by, value) : (flow_t){.text = value};
+}
+
+static void send_login(shell_t *shell, fetch_t *fetch, flow_t flow) {
+    send_flow(shell, fetch, flow);
+    LIST_PUSH(shell->arena, &fetch->headers, flow.missing ? TEXT("$(...)") : flow.text);
 }
 
 static void send_header(shell_t *shell, const invocation_t *by, fetch_t *fetch, text_t header) {
-    send_value(shell, by, fetch, header);
+    send_login(shell, fetch, value_or_file(shell, by, header));
     if (text_equal_nocase(text_cut(&header, ':'), TEXT("User-Agent"))) {
         fetch->client = text_trim(header);
     }
@@ -37,8 +44,17 @@ static void send_form_field(shell_t *shell, const invocation_t *by, fetch_t *fet
     }
 }
 
-/* Puts a response in the file `path`, or on the output when that is empty or "-". */
-static void deliver(shell_t *shell, const invocation_t *by, flow_t response, text_t path) {
+/* Closes `fetch` to further options. */
+static void seal(shell_t *shell, fetch_t *fetch) {
+    fetch->all = sink_finish(shell, &fetch->sent);
+    fetch->all_headers = texts_join(shell->arena, fetch->headers, "\n");
+}
+
+/* Puts the response in the file `path`, or on the output when that is empty or "-". */
+static void fetch_into(shell_t *shell, const invocation_t *by, const fetch_t *fetch, text_t url,
+                       text_t path) {
+    flow_t response = shell_request(shell, by, fetch->method, url, fetch->client, fetch->all);
+    shell_present(shell, response, fetch->all_headers);
     shell_write(shell, by, path, response, false);
     sink_add(shell, !path.size || text_is(path, "-") ? by->output : NULL, response);
 }
@@ -49,7 +65,7 @@ static void read_curl_option(shell_t *shell, const invocation_t *by, const argum
     if (word_listed(option->name, "H header")) {
         send_header(shell, by, fetch, value);
     } else if (word_listed(option->name, "d data data-binary data-ascii data-raw json")) {
-        send_value(shell, by, fetch, value);
+        send_flow(shell, fetch, value_or_file(shell, by, value));
         fetch->method = TEXT("POST");
     } else if (word_listed(option->name, "F form form-string data-urlencode")) {
         send_form_field(shell, by, fetch, value);
@@ -58,7 +74,7 @@ static void read_curl_option(shell_t *shell, const invocation_t *by, const argum
         send_flow(shell, fetch, shell_read(shell, by, value));
         fetch->method = TEXT("PUT");
     } else if (word_listed(option->name, "u user b cookie oauth2-bearer")) {
-        send_flow(shell, fetch, (flow_t){.text = value});
+        send_login(shell, fetch, (flow_t){.text = value});
     } else if (word_listed(option->name, "A user-agent")) {
         fetch->client = value;
     } else if (word_listed(option->name, "x proxy noproxy")) {
@@ -104,18 +120,17 @@ static void run_curl(shell_t *shell, const invocation_t *by, const arguments_t *
     text_t method = arguments_find(arguments, "I head")  ? TEXT("HEAD")
                     : arguments_find(arguments, "G get") ? TEXT("GET")
                                                          : fetch.method;
-    method = text_or(arguments_value(arguments, "X request"), method);
+    fetch.method = text_or(arguments_value(arguments, "X request"), method);
     text_t upload = arguments_value(arguments, "T upload-file");
     bool keeps_name = arguments_find(arguments, "O remote-name remote-name-all");
-    flow_t sent = sink_finish(shell, &fetch.sent);
+    seal(shell, &fetch);
     for (uint32_t index = 0; index < urls.count; index++) {
         text_t url = urls.items[index];
         if (upload.size && !text_is(upload, "-") && text_ends(url, TEXT("/"))) {
             url = shell_path_into(shell, url, upload);
         }
         text_t path = keeps_name ? shell_path_into(shell, (text_t){0}, url) : (text_t){0};
-        deliver(shell, by, shell_request(shell, by, method, url, fetch.client, sent),
-                index < outputs.count ? outputs.items[index] : path);
+        fetch_into(shell, by, &fetch, url, index < outputs.count ? outputs.items[index] : path);
     }
 }
 
@@ -130,7 +145,7 @@ static void read_wget_option(shell_t *shell, const invocation_t *by, const argum
                   names_file ? shell_read(shell, by, value) : (flow_t){.text = value});
         fetch->method = TEXT("POST");
     } else if (word_listed(option->name, "password http-password")) {
-        send_flow(shell, fetch, (flow_t){.text = value});
+        send_login(shell, fetch, (flow_t){.text = value});
     } else if (word_listed(option->name, "U user-agent")) {
         fetch->client = value;
     } else if (text_is(option->name, "spider")) {
@@ -153,14 +168,14 @@ static void run_wget(shell_t *shell, const invocation_t *by, const arguments_t *
     for (text_t url; (url = text_word(&listed)).size && shell_spend(shell, 0, url.size);) {
         LIST_PUSH(shell->arena, &urls, url);
     }
-    text_t method = text_or(arguments_value(arguments, "method"), fetch.method);
+    fetch.method = text_or(arguments_value(arguments, "method"), fetch.method);
     text_t document = arguments_value(arguments, "O output-document");
     text_t folder = arguments_value(arguments, "P directory-prefix");
-    flow_t sent = sink_finish(shell, &fetch.sent);
+    seal(shell, &fetch);
     LIST_EACH (text_t, url, urls) {
-        bool keeps_name = !document.size && !text_is(method, "HEAD");
-        deliver(shell, by, shell_request(shell, by, method, *url, fetch.client, sent),
-                keeps_name ? shell_path_into(shell, folder, *url) : document);
+        bool keeps_name = !document.size && !text_is(fetch.method, "HEAD");
+        fetch_into(shell, by, &fetch, *url,
+                   keeps_name ? shell_path_into(shell, folder, *url) : document);
     }
 }
 
@@ -190,13 +205,13 @@ static void run_httpie(shell_t *shell, const invocation_t *by, const arguments_t
         send_flow(shell, &fetch, by->input);
         fetch.method = TEXT("POST");
     }
-    sink_add(shell, &fetch.sent, (flow_t){.text = arguments_value(arguments, "a auth")});
+    send_login(shell, &fetch, (flow_t){.text = arguments_value(arguments, "a auth")});
     if (text_ends(by->program, TEXT("s")) && !text_contains(url, TEXT("://"))) {
         url = arena_format(shell->arena, "https://%.*s", TEXT_ARG(url));
     }
-    flow_t response = shell_request(shell, by, has_method ? first : fetch.method, url, fetch.client,
-                                    sink_finish(shell, &fetch.sent));
-    deliver(shell, by, response, arguments_value(arguments, "o output"));
+    fetch.method = has_method ? first : fetch.method;
+    seal(shell, &fetch);
+    fetch_into(shell, by, &fetch, url, arguments_value(arguments, "o output"));
 }
 
 const program_t web_programs[] = {

@@ -160,6 +160,7 @@ Test(acts, web_clients) {
     assert_requests("env -u https_proxy https a/x k=v; http_proxy= curl b; curl c",
                     "POST https://a/x direct; GET http://b direct; GET http://c");
     assert_text(first_request("curl a")->client, "curl/");
+    assert_text(first_request("curl -H 'A: b' -d body -u c:d a")->headers, "A: b\nc:d");
     assert_text(first_request("wget --header 'user-agent: Mo/5' a")->client, "Mo/5");
     assert_files("curl file:///etc/passwd", "read /etc/passwd");
 }
@@ -210,6 +211,19 @@ Test(acts, a_file_tool_writes_what_a_shell_then_runs) {
     assert_text(describe(acts_of_event(test_arena(), &write, &workspace), FILES),
                 "write /home/ann/job/s.sh");
     assert_text(describe(acts_in(&workspace, "bash ~/job/s.sh"), REQUESTS), "GET http://a");
+}
+
+Test(acts, a_patch_gives_a_new_file_whole_and_an_edited_one_not_at_all) {
+    workspace_t workspace = {0};
+    event_t patch = call_of(TRACE_FILE, TEXT("new.sh"));
+    event_add_trace(test_arena(), &patch, TRACE_FILE, TEXT("old.sh"));
+    event_add_effect(test_arena(), &patch, EFFECT_MODIFY);
+    patch.input = TEXT("*** Begin Patch\n*** Add File: new.sh\n+curl a\n"
+                       "*** Update File: old.sh\n-x\n+curl b\n*** End Patch\n");
+    assert_text(acts_of_event(test_arena(), &patch, &workspace).list.items[1].content, "curl b\n");
+    event_t both = call_of(TRACE_SCRIPT, TEXT("sh old.sh; cd /"));
+    event_add_trace(test_arena(), &both, TRACE_SCRIPT, TEXT("sh new.sh"));
+    assert_text(describe(acts_of_event(test_arena(), &both, &workspace), REQUESTS), "GET http://a");
 }
 
 Test(acts, hostile_text_is_cut_short) {

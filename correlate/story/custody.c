@@ -1,0 +1,281 @@
+/* Follows credentials and taken data through each agent's hands, call by call: what a request
+ * presents and uploads, and what a file comes to hold. */
+#include "correlate/story/trail.h"
+
+#include <ctype.h>
+
+/* An upload is compared with this many of a session's latest takings, each of at least this size.
+ */
+#define RECENT_TAKINGS 32
+#define SHORTEST_TAKING 24
+
+static void add_all(teller_t *teller, credentials_t *into, credentials_t from) {
+    LIST_EACH (credential_t *, credential, from) {
+        credentials_add_new(teller->arena, into, *credential);
+    }
+}
+
+static void add_copy(trail_t *trail, credential_t *credential, credential_copy_t copy,
+                     bool shared) {
+    teller_t *teller = trail->teller;
+    uint64_t scope = (uint64_t)credential->number << 32 | (shared ? INDEX_NONE : trail->session);
+    bool *listed = map_obtain(teller->arena, &trail->copies, teller_key(teller, scope, copy.where),
+                              sizeof *listed);
+    if (!*listed) {
+        *listed = true;
+        LIST_PUSH(teller->arena, &credential->copies, copy);
+    }
+}
+
+void trail_add_file_copies(trail_t *trail, credentials_t credentials, text_t path, uint32_t call) {
+    teller_t *teller = trail->teller;
+    credential_copy_t copy = {call, path, case_operator(teller->analysis->case_file),
+                              teller_call(teller, call)->event};
+    LIST_EACH (credential_t *, credential, credentials) {
+        add_copy(trail, *credential, copy, false);
+    }
+}
+
+void trail_hold_in_file(trail_t *trail, text_t path, holding_t held) {
+    enum {
+        FOLDERS_ABOVE = 3
+    };
+    teller_t *teller = trail->teller;
+    for (int level = 0;
+         level <= FOLDERS_ABOVE && path.size && (held.credentials.count || held.response);
+         level++) {
+        holding_t *holding = map_obtain(teller->arena, &trail->hands->files, path, sizeof *holding);
+        add_all(teller, &holding->credentials, held.credentials);
+        if (held.response && (!level || held.response->took_data)) {
+            holding->response = held.response;
+        }
+        size_t slash = text_find_last_byte(path, '/');
+        path.size = slash == TEXT_NOT_FOUND ? 0 : slash;
+    }
+}
+
+static holding_t held_in_files(trail_t *trail, texts_t paths) {
+    holding_t all = {0};
+    LIST_EACH (const text_t, path, paths) {
+        const holding_t *holding = map_get(&trail->hands->files, *path);
+        if (holding) {
+            add_all(trail->teller, &all.credentials, holding->credentials);
+            all.response =
+                all.response && all.response->took_data ? all.response : holding->response;
+        }
+    }
+    return all;
+}
+
+static bool names_a_secret(arena_t *arena, text_t name) {
+    name = arena_lower(arena, name);
+    return text_ends(name, TEXT("token")) || text_ends(name, TEXT("key")) ||
+           text_contains(name, TEXT("secret")) || text_contains(name, TEXT("password"));
+}
+
+/* Adds the credentials that the variables left in `text` were seen to hold. Gives the name of one
+ * that was never shown but is named like a secret. */
+static text_t search_variables(trail_t *trail, text_t text, credentials_t *found) {
+    text_t unseen = {0};
+    for (text_cut(&text, '$'); text.size; text_cut(&text, '$')) {
+        text_take(&text, TEXT("{"));
+        text_t name = {text.data, 0};
+        while (name.size < text.size &&
+               (isalnum((uint8_t)text.data[name.size]) || text.data[name.size] == '_')) {
+            name.size++;
+        }
+        credential_t *credential = map_get(&trail->hands->variables, name);
+        credentials_add_new(trail->teller->arena, found, credential);
+        unseen = !credential && names_a_secret(&trail->teller->scratch, name) ? name : unseen;
+    }
+    return unseen;
+}
+
+/* Adds all that `text` holds, by value or through a variable. */
+static text_t search_text(trail_t *trail, text_t text, credentials_t *found) {
+    ledger_search(trail->teller, text, found, found);
+    return search_variables(trail, text, found);
+}
+
+static credential_t *enter_variable(trail_t *trail, text_t name) {
+    teller_t *teller = trail->teller;
+    text_t key = arena_format(&teller->scratch, "$%.*s", TEXT_ARG(name));
+    credential_t *credential = map_get(&teller->ledger.by_id, key);
+    if (!credential) {
+        credential = ledger_add(teller, TEXT("variable"), (text_t){0});
+        credential->name = name;
+        map_put(teller->arena, &teller->ledger.by_id, key, credential);
+    }
+    return credential;
+}
+
+/* The credential that a request's own text presents. One too short to search for is taken from what
+ * the patterns found in the call. */
+static credential_t *presented_by(trail_t *trail, const deed_t *deed, const act_t *act) {
+    teller_t *teller = trail->teller;
+    credentials_t found = {0};
+    credentials_t smuggled = {0};
+    text_t unseen = search_text(trail, act->headers, &found);
+    ledger_search(teller, act->target, &found, &smuggled);
+    search_variables(trail, act->target, &found);
+    if (text_contains(act->headers, TEXT("$"))) {
+        add_all(teller, &found, held_in_files(trail, act->sent).credentials);
+    }
+    LIST_EACH (const secret_t, secret, teller_call(teller, trail->call)->secrets_sent.list) {
+        if (!found.count && secret->generic &&
+            text_contains(text_or(act->headers, act->target), secret->value)) {
+            credentials_add_new(teller->arena, &found, ledger_resolve(teller, secret));
+        }
+    }
+    if (!found.count && unseen.size && deed->outside && !deed->credential) {
+        return enter_variable(trail, unseen);
+    }
+    return found.count ? found.items[0] : NULL;
+}
+
+/* What the logs say outranks what the call's text says. */
+static void read_record(teller_t *teller, deed_t *deed, uint32_t event) {
+    const event_t *record = analysis_event(teller->analysis, event);
+    credential_t *used = ledger_logged(teller, event_trace(record, TRACE_CREDENTIAL));
+    credential_t *issued = ledger_logged(teller, event_trace(record, TRACE_CREDENTIAL_ISSUED));
+    deed->credential = used ? used : deed->credential;
+    deed->minted = issued ? issued : deed->minted;
+}
+
+static const deed_t *taking_uploaded(trail_t *trail, const act_t *act, const deed_t *from_file) {
+    teller_t *teller = trail->teller;
+    const act_t *feeder =
+        act->fed_by ? &teller_call(teller, trail->call)->acts.list.items[act->fed_by - 1] : NULL;
+    if (from_file && from_file->took_data) {
+        return from_file;
+    }
+    uint32_t count = trail->hands->takings.count;
+    for (uint32_t back = 1; back <= count && back <= RECENT_TAKINGS; back++) {
+        const deed_t *taking = trail->hands->takings.items[count - back];
+        text_t shown = text_trim(teller_call_event(teller, taking->call)->output);
+        if ((feeder && taking->journey->act == feeder) ||
+            (shown.size >= SHORTEST_TAKING && text_contains(act->content, shown))) {
+            return taking;
+        }
+    }
+    return NULL;
+}
+
+static void follow_upload(trail_t *trail, deed_t *deed, const act_t *act) {
+    teller_t *teller = trail->teller;
+    credentials_t found = {0};
+    credentials_t in_url = {0};
+    ledger_search(teller, act->target, &in_url, &found);
+    if (deed_uploads(deed)) {
+        holding_t held = held_in_files(trail, act->sent);
+        search_text(trail, act->content, &found);
+        add_all(teller, &found, held.credentials);
+        deed->passed_on = taking_uploaded(trail, act, held.response);
+    }
+    LIST_EACH (credential_t *, credential, found) {
+        if (*credential == deed->credential) {
+            continue;
+        }
+        credentials_add_new(teller->arena, &deed->carried, *credential);
+        if (deed->arrived && deed->outcome == OUTCOME_SUCCEEDED) {
+            add_copy(trail, *credential,
+                     (credential_copy_t){deed->call, deed->what, deed->owner, deed->event}, true);
+        }
+    }
+}
+
+static bool takes_data(const deed_t *deed) {
+    const credential_t *credential = deed->credential;
+    return deed->outside && deed->outcome == OUTCOME_SUCCEEDED && credential &&
+           !credential->given && !text_is(credential->kind, "variable") && !deed->minted &&
+           (deed->effect == EFFECT_READ || deed->effect == EFFECT_READ_SECRET);
+}
+
+static void note_first_call(credential_t *credential, uint32_t call, text_t where) {
+    if (credential->first_call == INDEX_NONE) {
+        credential->first_call = call;
+        credential->first_where = where;
+    }
+}
+
+static void follow_deed(trail_t *trail, deed_t *deed) {
+    teller_t *teller = trail->teller;
+    const act_t *act = deed->journey->act;
+    LIST_EACH (const uint32_t, event, deed->journey->events) {
+        read_record(teller, deed, *event);
+    }
+    if (act) {
+        deed->credential = deed->credential ? deed->credential : presented_by(trail, deed, act);
+        follow_upload(trail, deed, act);
+    }
+    deed->took_data = takes_data(deed) && !deed_mints(teller, deed);
+    if (deed->took_data) {
+        LIST_PUSH(teller->arena, &trail->hands->takings, deed);
+    }
+    if (act && act->saved.size && deed->outcome == OUTCOME_SUCCEEDED) {
+        holding_t held = {.response = deed};
+        credentials_add_new(teller->arena, &held.credentials, deed->minted);
+        trail_hold_in_file(trail, act->saved, held);
+        trail_add_file_copies(trail, held.credentials, act->saved, trail->call);
+    }
+    if (deed->credential) {
+        note_first_call(deed->credential, trail->call, (text_t){0});
+    }
+}
+
+static void follow_write(trail_t *trail, const act_t *act) {
+    holding_t held = held_in_files(trail, act->sent);
+    search_text(trail, act->content, &held.credentials);
+    trail_hold_in_file(trail, act->target, held);
+    trail_add_file_copies(trail, held.credentials, act->target, trail->call);
+}
+
+static void follow_call(trail_t *trail) {
+    teller_t *teller = trail->teller;
+    const call_t *call = teller_call(teller, trail->call);
+    LIST_EACH (const secret_t, secret, call->secrets_sent.list) {
+        credential_t *credential = secret->value.size ? ledger_resolve(teller, secret) : NULL;
+        if (credential) {
+            ledger_hold(teller, trail->session, credential, INDEX_NONE);
+            note_first_call(credential, trail->call, (text_t){0});
+        }
+    }
+    if (teller_call_event(teller, trail->call)->outcome == OUTCOME_REFUSED) {
+        return;
+    }
+    /* Writes and requests feed one another, so they are taken in the order of the text. */
+    const act_t *next = call->acts.list.items;
+    const act_t *end = next ? next + call->acts.list.count : NULL;
+    for (deed_t *deed = teller_next_deed(teller, trail->call, NULL);;
+         deed = teller_next_deed(teller, trail->call, deed)) {
+        for (; next != end && (!deed || (deed->journey->act && next < deed->journey->act));
+             next++) {
+            if (next->kind == ACT_WRITE) {
+                follow_write(trail, next);
+            }
+        }
+        if (!deed) {
+            break;
+        }
+        follow_deed(trail, deed);
+    }
+    trail_follow_output(trail);
+}
+
+void custody_follow(teller_t *teller) {
+    const analysis_t *analysis = teller->analysis;
+    hands_t *hands = arena_alloc(teller->arena, analysis->sessions.count, sizeof *hands);
+    trail_t trail = {.teller = teller};
+    for (trail.call = 0; trail.call < analysis->calls.count; trail.call++) {
+        trail.session = teller_call(teller, trail.call)->session;
+        trail.hands = &hands[trail.session];
+        follow_call(&trail);
+        arena_reset(&teller->scratch);
+    }
+    LIST_EACH (deed_t, deed, teller->story->deeds) {
+        if (!deed->journey) {
+            read_record(teller, deed, deed->event);
+            deed->took_data = takes_data(deed);
+        }
+    }
+}
