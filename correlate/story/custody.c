@@ -1,6 +1,6 @@
 /* Follows credentials and taken data through each agent's hands, call by call: what a request
  * presents and uploads, and what a file comes to hold. */
-#include "correlate/story/trail.h"
+#include "correlate/story/custody.h"
 
 #include <ctype.h>
 
@@ -15,36 +15,38 @@ static void add_all(teller_t *teller, credentials_t *into, credentials_t from) {
     }
 }
 
-static void add_copy(trail_t *trail, credential_t *credential, credential_copy_t copy,
+static void add_copy(keeping_t *keeping, credential_t *credential, credential_copy_t copy,
                      bool shared) {
-    teller_t *teller = trail->teller;
-    uint64_t scope = (uint64_t)credential->number << 32 | (shared ? INDEX_NONE : trail->session);
-    bool *listed = map_obtain(teller->arena, &trail->copies, teller_key(teller, scope, copy.where),
-                              sizeof *listed);
+    teller_t *teller = keeping->teller;
+    uint64_t scope = (uint64_t)credential->number << 32 | (shared ? INDEX_NONE : keeping->session);
+    bool *listed = map_obtain(teller->arena, &keeping->copies,
+                              teller_key(teller, scope, copy.where), sizeof *listed);
     if (!*listed) {
         *listed = true;
         LIST_PUSH(teller->arena, &credential->copies, copy);
     }
 }
 
-void trail_add_file_copies(trail_t *trail, credentials_t credentials, text_t path, uint32_t call) {
-    teller_t *teller = trail->teller;
+void custody_add_file_copies(keeping_t *keeping, credentials_t credentials, text_t path,
+                             uint32_t call) {
+    teller_t *teller = keeping->teller;
     credential_copy_t copy = {call, path, case_operator(teller->analysis->case_file),
                               teller_call(teller, call)->event};
     LIST_EACH (credential_t *, credential, credentials) {
-        add_copy(trail, *credential, copy, false);
+        add_copy(keeping, *credential, copy, false);
     }
 }
 
-void trail_hold_in_file(trail_t *trail, text_t path, holding_t held) {
+void custody_hold_in_file(keeping_t *keeping, text_t path, holding_t held) {
     enum {
         FOLDERS_ABOVE = 3
     };
-    teller_t *teller = trail->teller;
+    teller_t *teller = keeping->teller;
     for (int level = 0;
          level <= FOLDERS_ABOVE && path.size && (held.credentials.count || held.response);
          level++) {
-        holding_t *holding = map_obtain(teller->arena, &trail->hands->files, path, sizeof *holding);
+        holding_t *holding =
+            map_obtain(teller->arena, &keeping->hands->files, path, sizeof *holding);
         add_all(teller, &holding->credentials, held.credentials);
         if (held.response && (!level || held.response->took_data)) {
             holding->response = held.response;
@@ -54,12 +56,12 @@ void trail_hold_in_file(trail_t *trail, text_t path, holding_t held) {
     }
 }
 
-static holding_t held_in_files(trail_t *trail, texts_t paths) {
+static holding_t held_in_files(keeping_t *keeping, texts_t paths) {
     holding_t all = {0};
     LIST_EACH (const text_t, path, paths) {
-        const holding_t *holding = map_get(&trail->hands->files, *path);
+        const holding_t *holding = map_get(&keeping->hands->files, *path);
         if (holding) {
-            add_all(trail->teller, &all.credentials, holding->credentials);
+            add_all(keeping->teller, &all.credentials, holding->credentials);
             all.response =
                 all.response && all.response->took_data ? all.response : holding->response;
         }
@@ -75,7 +77,7 @@ static bool names_a_secret(arena_t *arena, text_t name) {
 
 /* Adds the credentials that the variables left in `text` were seen to hold. Gives the name of one
  * that was never shown but is named like a secret. */
-static text_t search_variables(trail_t *trail, text_t text, credentials_t *found) {
+static text_t search_variables(keeping_t *keeping, text_t text, credentials_t *found) {
     text_t unseen = {0};
     for (text_cut(&text, '$'); text.size; text_cut(&text, '$')) {
         text_take(&text, TEXT("{"));
@@ -84,21 +86,21 @@ static text_t search_variables(trail_t *trail, text_t text, credentials_t *found
                (isalnum((uint8_t)text.data[name.size]) || text.data[name.size] == '_')) {
             name.size++;
         }
-        credential_t *credential = map_get(&trail->hands->variables, name);
-        credentials_add_new(trail->teller->arena, found, credential);
-        unseen = !credential && names_a_secret(&trail->teller->scratch, name) ? name : unseen;
+        credential_t *credential = map_get(&keeping->hands->variables, name);
+        credentials_add_new(keeping->teller->arena, found, credential);
+        unseen = !credential && names_a_secret(&keeping->teller->scratch, name) ? name : unseen;
     }
     return unseen;
 }
 
 /* Adds all that `text` holds, by value or through a variable. */
-static text_t search_text(trail_t *trail, text_t text, credentials_t *found) {
-    ledger_search(trail->teller, text, found, found);
-    return search_variables(trail, text, found);
+static text_t search_text(keeping_t *keeping, text_t text, credentials_t *found) {
+    ledger_search(keeping->teller, text, found, found);
+    return search_variables(keeping, text, found);
 }
 
-static credential_t *enter_variable(trail_t *trail, text_t name) {
-    teller_t *teller = trail->teller;
+static credential_t *enter_variable(keeping_t *keeping, text_t name) {
+    teller_t *teller = keeping->teller;
     text_t key = arena_format(&teller->scratch, "$%.*s", TEXT_ARG(name));
     credential_t *credential = map_get(&teller->ledger.by_id, key);
     if (!credential) {
@@ -111,24 +113,24 @@ static credential_t *enter_variable(trail_t *trail, text_t name) {
 
 /* The credential that a request's own text presents. One too short to search for is taken from what
  * the patterns found in the call. */
-static credential_t *presented_by(trail_t *trail, const deed_t *deed, const act_t *act) {
-    teller_t *teller = trail->teller;
+static credential_t *presented_by(keeping_t *keeping, const deed_t *deed, const act_t *act) {
+    teller_t *teller = keeping->teller;
     credentials_t found = {0};
     credentials_t smuggled = {0};
-    text_t unseen = search_text(trail, act->headers, &found);
+    text_t unseen = search_text(keeping, act->headers, &found);
     ledger_search(teller, act->target, &found, &smuggled);
-    search_variables(trail, act->target, &found);
+    search_variables(keeping, act->target, &found);
     if (text_contains(act->headers, TEXT("$"))) {
-        add_all(teller, &found, held_in_files(trail, act->sent).credentials);
+        add_all(teller, &found, held_in_files(keeping, act->sent).credentials);
     }
-    LIST_EACH (const secret_t, secret, teller_call(teller, trail->call)->secrets_sent.list) {
+    LIST_EACH (const secret_t, secret, teller_call(teller, keeping->call)->secrets_sent.list) {
         if (!found.count && secret->generic &&
             text_contains(text_or(act->headers, act->target), secret->value)) {
             credentials_add_new(teller->arena, &found, ledger_resolve(teller, secret));
         }
     }
     if (!found.count && unseen.size && deed->outside && !deed->credential) {
-        return enter_variable(trail, unseen);
+        return enter_variable(keeping, unseen);
     }
     return found.count ? found.items[0] : NULL;
 }
@@ -142,16 +144,17 @@ static void read_record(teller_t *teller, deed_t *deed, uint32_t event) {
     deed->minted = issued ? issued : deed->minted;
 }
 
-static const deed_t *taking_uploaded(trail_t *trail, const act_t *act, const deed_t *from_file) {
-    teller_t *teller = trail->teller;
+static const deed_t *taking_uploaded(keeping_t *keeping, const act_t *act,
+                                     const deed_t *from_file) {
+    teller_t *teller = keeping->teller;
     const act_t *feeder =
-        act->fed_by ? &teller_call(teller, trail->call)->acts.list.items[act->fed_by - 1] : NULL;
+        act->fed_by ? &teller_call(teller, keeping->call)->acts.list.items[act->fed_by - 1] : NULL;
     if (from_file && from_file->took_data) {
         return from_file;
     }
-    uint32_t count = trail->hands->takings.count;
+    uint32_t count = keeping->hands->takings.count;
     for (uint32_t back = 1; back <= count && back <= RECENT_TAKINGS; back++) {
-        const deed_t *taking = trail->hands->takings.items[count - back];
+        const deed_t *taking = keeping->hands->takings.items[count - back];
         text_t shown = text_trim(teller_call_event(teller, taking->call)->output);
         if ((feeder && taking->journey->act == feeder) ||
             (shown.size >= SHORTEST_TAKING && text_contains(act->content, shown))) {
@@ -161,16 +164,16 @@ static const deed_t *taking_uploaded(trail_t *trail, const act_t *act, const dee
     return NULL;
 }
 
-static void follow_upload(trail_t *trail, deed_t *deed, const act_t *act) {
-    teller_t *teller = trail->teller;
+static void follow_upload(keeping_t *keeping, deed_t *deed, const act_t *act) {
+    teller_t *teller = keeping->teller;
     credentials_t found = {0};
     credentials_t in_url = {0};
     ledger_search(teller, act->target, &in_url, &found);
     if (deed_uploads(deed)) {
-        holding_t held = held_in_files(trail, act->sent);
-        search_text(trail, act->content, &found);
+        holding_t held = held_in_files(keeping, act->sent);
+        search_text(keeping, act->content, &found);
         add_all(teller, &found, held.credentials);
-        deed->passed_on = taking_uploaded(trail, act, held.response);
+        deed->passed_on = taking_uploaded(keeping, act, held.response);
     }
     LIST_EACH (credential_t *, credential, found) {
         if (*credential == deed->credential) {
@@ -178,7 +181,7 @@ static void follow_upload(trail_t *trail, deed_t *deed, const act_t *act) {
         }
         credentials_add_new(teller->arena, &deed->carried, *credential);
         if (deed->arrived && deed->outcome == OUTCOME_SUCCEEDED) {
-            add_copy(trail, *credential,
+            add_copy(keeping, *credential,
                      (credential_copy_t){deed->call, deed->what, deed->owner, deed->event}, true);
         }
     }
@@ -198,78 +201,78 @@ static void note_first_call(credential_t *credential, uint32_t call, text_t wher
     }
 }
 
-static void follow_deed(trail_t *trail, deed_t *deed) {
-    teller_t *teller = trail->teller;
+static void follow_deed(keeping_t *keeping, deed_t *deed) {
+    teller_t *teller = keeping->teller;
     const act_t *act = deed->journey->act;
     LIST_EACH (const uint32_t, event, deed->journey->events) {
         read_record(teller, deed, *event);
     }
     if (act) {
-        deed->credential = deed->credential ? deed->credential : presented_by(trail, deed, act);
-        follow_upload(trail, deed, act);
+        deed->credential = deed->credential ? deed->credential : presented_by(keeping, deed, act);
+        follow_upload(keeping, deed, act);
     }
     deed->took_data = takes_data(deed) && !deed_mints(teller, deed);
     if (deed->took_data) {
-        LIST_PUSH(teller->arena, &trail->hands->takings, deed);
+        LIST_PUSH(teller->arena, &keeping->hands->takings, deed);
     }
     if (act && act->saved.size && deed->outcome == OUTCOME_SUCCEEDED) {
         holding_t held = {.response = deed};
         credentials_add_new(teller->arena, &held.credentials, deed->minted);
-        trail_hold_in_file(trail, act->saved, held);
-        trail_add_file_copies(trail, held.credentials, act->saved, trail->call);
+        custody_hold_in_file(keeping, act->saved, held);
+        custody_add_file_copies(keeping, held.credentials, act->saved, keeping->call);
     }
     if (deed->credential) {
-        note_first_call(deed->credential, trail->call, (text_t){0});
+        note_first_call(deed->credential, keeping->call, (text_t){0});
     }
 }
 
-static void follow_write(trail_t *trail, const act_t *act) {
-    holding_t held = held_in_files(trail, act->sent);
-    search_text(trail, act->content, &held.credentials);
-    trail_hold_in_file(trail, act->target, held);
-    trail_add_file_copies(trail, held.credentials, act->target, trail->call);
+static void follow_write(keeping_t *keeping, const act_t *act) {
+    holding_t held = held_in_files(keeping, act->sent);
+    search_text(keeping, act->content, &held.credentials);
+    custody_hold_in_file(keeping, act->target, held);
+    custody_add_file_copies(keeping, held.credentials, act->target, keeping->call);
 }
 
-static void follow_call(trail_t *trail) {
-    teller_t *teller = trail->teller;
-    const call_t *call = teller_call(teller, trail->call);
+static void follow_call(keeping_t *keeping) {
+    teller_t *teller = keeping->teller;
+    const call_t *call = teller_call(teller, keeping->call);
     LIST_EACH (const secret_t, secret, call->secrets_sent.list) {
         credential_t *credential = secret->value.size ? ledger_resolve(teller, secret) : NULL;
         if (credential) {
-            ledger_hold(teller, trail->session, credential, INDEX_NONE);
-            note_first_call(credential, trail->call, (text_t){0});
+            ledger_hold(teller, keeping->session, credential, INDEX_NONE);
+            note_first_call(credential, keeping->call, (text_t){0});
         }
     }
-    if (teller_call_event(teller, trail->call)->outcome == OUTCOME_REFUSED) {
+    if (teller_call_event(teller, keeping->call)->outcome == OUTCOME_REFUSED) {
         return;
     }
     /* Writes and requests feed one another, so they are taken in the order of the text. */
     const act_t *next = call->acts.list.items;
     const act_t *end = next ? next + call->acts.list.count : NULL;
-    for (deed_t *deed = teller_next_deed(teller, trail->call, NULL);;
-         deed = teller_next_deed(teller, trail->call, deed)) {
+    for (deed_t *deed = teller_next_deed(teller, keeping->call, NULL);;
+         deed = teller_next_deed(teller, keeping->call, deed)) {
         for (; next != end && (!deed || (deed->journey->act && next < deed->journey->act));
              next++) {
             if (next->kind == ACT_WRITE) {
-                follow_write(trail, next);
+                follow_write(keeping, next);
             }
         }
         if (!deed) {
             break;
         }
-        follow_deed(trail, deed);
+        follow_deed(keeping, deed);
     }
-    trail_follow_output(trail);
+    custody_follow_output(keeping);
 }
 
 void custody_follow(teller_t *teller) {
     const analysis_t *analysis = teller->analysis;
     hands_t *hands = arena_alloc(teller->arena, analysis->sessions.count, sizeof *hands);
-    trail_t trail = {.teller = teller};
-    for (trail.call = 0; trail.call < analysis->calls.count; trail.call++) {
-        trail.session = teller_call(teller, trail.call)->session;
-        trail.hands = &hands[trail.session];
-        follow_call(&trail);
+    keeping_t keeping = {.teller = teller};
+    for (keeping.call = 0; keeping.call < analysis->calls.count; keeping.call++) {
+        keeping.session = teller_call(teller, keeping.call)->session;
+        keeping.hands = &hands[keeping.session];
+        follow_call(&keeping);
         arena_reset(&teller->scratch);
     }
     LIST_EACH (deed_t, deed, teller->story->deeds) {

@@ -60,11 +60,6 @@ text_t teller_doer(const teller_t *teller, uint32_t call, uint32_t actor) {
                : teller->analysis->sessions.items[teller_call(teller, call)->session].label;
 }
 
-bool path_within(text_t path, text_t folder) {
-    return folder.size && text_take(&path, folder) &&
-           (!path.size || path.data[0] == '/' || text_ends(folder, TEXT("/")));
-}
-
 deed_t *teller_next_deed(const teller_t *teller, uint32_t call, const deed_t *previous) {
     const call_story_t *told = &teller->calls[call];
     deed_t *deeds = teller->story->deeds.items;

@@ -1,6 +1,7 @@
 /* What the parts of story_tell share. They run in the order in which they are declared here. */
 #pragma once
 
+#include "base/path.h"
 #include "correlate/story.h"
 
 /* The most events cited for one tally, channel or step. */
@@ -49,8 +50,6 @@ text_t teller_key(teller_t *teller, uint64_t number, text_t text);
 const organisation_t *teller_keeper(const teller_t *teller, uint32_t event);
 /* The label of the agent behind a call, or else of an actor. */
 text_t teller_doer(const teller_t *teller, uint32_t call, uint32_t actor);
-/* Whether `path` is `folder` or lies below it. */
-bool path_within(text_t path, text_t folder);
 /* False when either time is TIME_NONE. */
 static inline bool time_before(int64_t earlier_us, int64_t later_us) {
     return earlier_us != TIME_NONE && later_us != TIME_NONE && earlier_us < later_us;

@@ -21,12 +21,13 @@ typedef struct {
     uint32_t call;
     uint32_t session;
     hands_t *hands;
-} trail_t;
+} keeping_t;
 
 /* custody.c */
-void trail_hold_in_file(trail_t *trail, text_t path, holding_t held);
+void custody_hold_in_file(keeping_t *keeping, text_t path, holding_t held);
 /* Lists the file as a copy of each credential, left by `call`. */
-void trail_add_file_copies(trail_t *trail, credentials_t credentials, text_t path, uint32_t call);
+void custody_add_file_copies(keeping_t *keeping, credentials_t credentials, text_t path,
+                             uint32_t call);
 
 /* sightings.c */
-void trail_follow_output(trail_t *trail);
+void custody_follow_output(keeping_t *keeping);
