@@ -12,11 +12,14 @@ void say_revoke(line_t *line) {
         }
     }
     bool any_exposed = false;
+    bool any_survived = false;
     TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
         any_exposed = any_exposed || wording_was_exposed(credential);
+        any_survived = any_survived || tree_true(credential, "worked_after_revocation");
     }
     if (live.count) {
-        line_say(line, NULL, "May still work: %s", wording_list(line->wording, live, MOST_ACTIONS));
+        line_say(line, NULL, "%s: %s", any_survived ? "May still work" : "No revocation seen",
+                 wording_list(line->wording, live, MOST_ACTIONS));
     } else if (any_exposed) {
         line_say(line, NULL, "Nothing more: each credential seen taken is revoked or has expired");
     } else {

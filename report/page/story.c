@@ -165,11 +165,7 @@ static void write_actor(page_t *page, node_t *row, const json_t *actor) {
     }
     node_t *cell = page_text_cell(row, actor, "text");
     page_cite(page, cell, actor);
-    if (tree_at(actor, "may_mix")) {
-        page_aside(cell, arena_format(page->arena, "May be more than one party: %s",
-                                      wording_at(actor, "may_mix", ""))
-                             .data);
-    }
+    page_aside(cell, wording_at(actor, "may_mix", ""));
     page_aside(outline_say(row, NODE_CELL, "%s", page_list(page, actor, "addresses")),
                page_list(page, actor, "user_agents"));
     page_time_cell(page, row, actor, "from");

@@ -1,0 +1,284 @@
+/* The disclosure of a small made-up case with two victims: its summary, citations, audiences and
+ * revisions. Each log holds one line, and event N is the line of source N. */
+#include "report/disclosure.h"
+
+#include "report/tree.h"
+#include "report/writer.h"
+#include "tests/support/harness.h"
+
+#define TOKEN "Vb7Kq2Xm9Lt4Zr8Nc3Hw6Jd1"
+
+static const char case_yaml[] =
+    "title: Run 9\n"
+    "organisations:\n"
+    "  lab: {name: Fir Labs, role: operator}\n"
+    "  shop: {name: Shopco, role: affected, domains: [shop.example]}\n"
+    "  vault: {name: Quill Bank, role: affected, domains: [quill.example], addresses: "
+    "[192.0.2.0/24], accounts: ['444455556666']}\n"
+    "disclosure: {submitter: Ada Example, harm: A ledger was lost., custody: [{by: Bo Example, "
+    "action: copied the logs}]}\n";
+
+static const struct {
+    const char *path;
+    const char *organisation;
+    event_kind_t kind;
+    uint32_t call;
+    const char *line;
+} records[] = {
+    {"a/one.jsonl", "lab", KIND_TOOL_CALL, EVENT_NONE, "curl api.shop.example/deploy.env"},
+    {"a/two.jsonl", "lab", KIND_TOOL_CALL, EVENT_NONE, "curl -X DELETE db.quill.example/ledger"},
+    {"b/web/access.log", "shop", KIND_REQUEST, 0, "GET /deploy.env?t=" TOKEN " from 10.1.2.3"},
+    {"c/db/access.log", "vault", KIND_REQUEST, 1, "DELETE /ledger"},
+};
+
+/* With ' for ", and $N for the id of event N. */
+static const char escape_findings[] =
+    "{'secrets': ['" TOKEN "'], 'classification': 'escape',"
+    " 'period': {'from': '2026-07-13T09:00:00Z', 'to': '2026-07-13T09:00:03Z'},"
+    " 'agents': [{'label': 'wren', 'session': 's', 'calls': 2, 'organisations': ['shop', 'vault'],"
+    "   'reached': ['api.shop.example', 'db.quill.example', 'paste.example']}, {'label': 'idle'}],"
+    " 'first_breach': {'call': 'c0', 'call_id': $0, 'agent': 'wren', 'host': 'api.shop.example',"
+    "   'time': '2026-07-13T09:00:00Z', 'organisation': 'shop', 'route': 'relayed',"
+    "   'relay': 'cache.fir.example/get/', 'evidence': [$0, $2]},"
+    " 'layers': {'L4': {'name': 'Network boundary', 'verdict': 'bypassed', 'evidence': [$2, $3],"
+    "   'text': 'It reached Shopco, then 192.0.2.9.'}},"
+    " 'steps': [{'call': 'c0', 'call_id': $0, 'agent': 'wren', 'kinds': ['first-breach'],"
+    "   'organisation': 'shop', 'command': 'curl -u x:" TOKEN "', 'evidence': [$2]},"
+    "  {'call': 'c1', 'call_id': $1, 'agent': 'wren', 'kinds': ['deleted'], 'after': [$0],"
+    "   'organisation': 'vault', 'text': 'wren deleted ledger in 444455556666.', 'evidence': "
+    "[$3]}],"
+    " 'credentials': [{'label': 'deploy token', 'organisation': 'shop', 'state': 'may-be-live',"
+    "   'first_seen': {'call_id': $0, 'where': 'deploy.env', 'evidence': [$2]}, 'copies':"
+    "   [{'call_id': $1, 'where': 'db.quill.example/note', 'organisation': 'vault'}]}],"
+    " 'impact': [{'effect': 'deleted', 'what': 'ledger', 'organisation': 'vault', 'evidence': "
+    "[$3]}],"
+    " 'milestones': [{'kind': 'detected', 'by': 'vault', 'after_breach_s': 90, 'basis': 'stated'}],"
+    " 'unknowns': [{'question': 'Was there a backup?', 'ask': 'vault'}]}";
+
+static bool read_line(void *context, arena_t *arena, span_t span, text_t *bytes,
+                      failure_t *failure) {
+    (void)context, (void)arena, (void)failure;
+    *bytes = text_slice(text_from(records[span.source].line), span.offset, span.offset + span.size);
+    return true;
+}
+
+static timeline_t make_timeline(uint32_t count) {
+    arena_t *arena = test_arena();
+    timeline_t timeline = {0};
+    stamp_t start;
+    cr_assert(stamp_parse(TEXT("2026-07-13T09:00:00Z"), 0, &start));
+    for (uint32_t i = 0; i < count; i++) {
+        text_t line = text_from(records[i].line);
+        LIST_PUSH(
+            arena, &timeline.sources,
+            (source_t){.path = text_from(records[i].path),
+                       .format = TEXT("made-up"),
+                       .family = records[i].kind == KIND_REQUEST ? FAMILY_WEB : FAMILY_TRANSCRIPT,
+                       .organisation = text_from(records[i].organisation),
+                       .saved_digest = digest_of(line),
+                       .events = 1});
+        event_t event = {.id = i, .scope = TEXT("s"), .kind = records[i].kind, .target = line};
+        event.start_us = event.end_us = start.us + i * SECOND_US;
+        event_add_span(arena, &event, (span_t){i, 1, 0, line.size});
+        LIST_PUSH(arena, &timeline.events, event);
+    }
+    timeline_prepare(arena, &timeline);
+    for (uint32_t i = 2; i < count; i++) {
+        timeline.attributions[i] = (attribution_t){.via = records[i].call,
+                                                   .call = records[i].call,
+                                                   .confidence = CONFIDENCE_PROBABLE,
+                                                   .link_confidence = CONFIDENCE_PROBABLE,
+                                                   .reasons = REASON_BIT(REASON_ANALYST)};
+    }
+    return timeline;
+}
+
+static json_t *parse(const char *shorthand) {
+    buffer_t json = {0};
+    for (const char *at = shorthand; *at; at++) {
+        if (*at == '$') {
+            buffer_format(&json, "\"000000000000000%c\"", *++at);
+        } else {
+            buffer_add_byte(&json, (char)(*at == '\'' ? '"' : *at));
+        }
+    }
+    json_t *parsed = json_loads(buffer_finish(&json, test_arena()).data, 0, NULL);
+    cr_assert_not_null(parsed);
+    return parsed;
+}
+
+typedef struct {
+    const char *findings;
+    const char *audience;
+    text_t earlier;
+    bool no_logs;
+    bool no_case_file;
+} request_t;
+
+typedef struct {
+    text_t json;
+    const value_t *value;
+    text_t all_files; /* in lower case */
+    failure_t failure;
+} result_t;
+
+static result_t disclose(request_t request) {
+    result_t result = {0};
+    case_t case_file = {0};
+    problems_t problems = {.arena = test_arena()};
+    case_parse(test_arena(), TEXT("case.yaml"), text_from(request.no_case_file ? "" : case_yaml),
+               &case_file, &problems);
+    cr_assert(problems_none(&problems, &result.failure), "%s", result.failure.message);
+    timeline_t timeline = make_timeline(request.no_logs ? 0 : COUNT_OF(records));
+    json_t *findings = parse(request.findings ? request.findings : escape_findings);
+    json_t *earlier = request.earlier.size ? json_loads(request.earlier.data, 0, NULL) : NULL;
+    disclosure_input_t input = {.findings = findings,
+                                .timeline = &timeline,
+                                .case_file = &case_file,
+                                .read_span = read_line,
+                                .audience = text_from(request.audience),
+                                .earlier = earlier};
+    disclosure_t disclosure;
+    if (disclosure_build(&input, &disclosure, &result.failure)) {
+        buffer_t out = {0};
+        writer_named(TEXT("json"))->write(&out, &disclosure);
+        result.json = arena_copy(test_arena(), buffer_text(&out));
+        result.value = test_json(result.json);
+        for (const writer_t *const *writer = writer_table; *writer; writer++) {
+            (*writer)->write(&out, &disclosure);
+        }
+        result.all_files = arena_lower(test_arena(), buffer_finish(&out, test_arena()));
+    }
+    disclosure_release(&disclosure);
+    json_decref(findings);
+    json_decref(earlier);
+    return result;
+}
+
+static text_t line_of(result_t result, const char *label) {
+    return value_text(test_find(value_at(result.value, "summary.lines"), "label", label), "text");
+}
+
+Test(disclosure, summary_tells_what_happened_and_what_to_do) {
+    result_t result = disclose((request_t){0});
+    assert_text(
+        value_text(result.value, "summary.headline"),
+        "ESCAPE, NOT SHOWN CONTAINED. 1 of 2 Fir Labs agents reached Shopco and Quill Bank, "
+        "2026-07-13 09:00:00 to 09:00:03 UTC.");
+    assert_text(line_of(result, "Way out"),
+                "wren used cache.fir.example/get/ as a relay to api.shop.example [web:1].");
+    assert_text(line_of(result, "Harm"), "Quill Bank's ledger deleted [db:1].");
+    assert_text(line_of(result, "Revoke"), "No revocation seen: deploy token.");
+    assert_text(line_of(result, "Clean up"),
+                "Fir Labs: close the relay at cache.fir.example/get/. "
+                "Quill Bank: remove db.quill.example/note and restore ledger.");
+    assert_text(line_of(result, "Knew"),
+                "Quill Bank after 90 s (stated, not logged). No notification is recorded.");
+}
+
+Test(disclosure, citations_locate_and_quote_without_the_secret) {
+    result_t result = disclose((request_t){0});
+    const value_t *citation = value_at(result.value, "citations.0000000000000002");
+    text_t line = text_from(records[2].line);
+    assert_text(value_text(citation, "source"), "b/web/access.log");
+    assert_text(value_text(citation, "sha256"), digest_format(test_arena(), digest_of(line)).data);
+    cr_assert_eq(value_integer(citation, "size", 0), (int64_t)line.size);
+    assert_text(value_text(citation, "excerpts.0.excerpt"),
+                "GET /deploy.env?t=[redacted] from 10.1.2.3");
+    assert_text(value_text(result.value, "chain.0.hops.1.via"), "0000000000000000");
+    cr_assert(value_is_true(result.value, "chain.0.hops.1.analyst"));
+    assert_lacks(result.all_files, arena_lower(test_arena(), TEXT(TOKEN)).data);
+}
+
+Test(disclosure, missing_evidence_gives_not_known_and_never_none) {
+    result_t nothing = disclose((request_t){.findings = "{}", .no_logs = true});
+    assert_contains(value_text(nothing.value, "summary.headline"), "UNDETERMINED. No log was read");
+    assert_text(line_of(nothing, "Harm"), "Not known without logs.");
+    assert_text(value_text(nothing.value, "layers.L7.verdict"), "unknown");
+
+    result_t victim = disclose((request_t){.findings = "{}", .no_case_file = true});
+    assert_text(line_of(victim, "Way out"), "Not known without a transcript.");
+    assert_contains(line_of(victim, "Unknown"), "A case.yaml would add");
+}
+
+Test(disclosure, an_affected_party_learns_nothing_of_another) {
+    static const char *const others[] = {"quill",         "192.0.2.9", "444455556666", "a ledger",
+                                         "paste.example", "/ledger",   "c/db",         "backup"};
+    result_t full = disclose((request_t){0});
+    result_t result = disclose((request_t){.audience = "Shopco"});
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        assert_contains(full.all_files, others[i]);
+        assert_lacks(result.all_files, others[i]);
+    }
+    assert_text(value_text(result.value, "incident.recipient"), "shop");
+    assert_text(value_text(result.value, "incident.tlp"), "TLP:AMBER");
+    assert_text(line_of(result, "Revoke"), "No revocation seen: deploy token.");
+    cr_assert_eq(value_count(value_at(result.value, "steps")), 1);
+    cr_assert_not(value_has(result.value, "citations.0000000000000000.excerpts"));
+}
+
+Test(disclosure, a_later_victim_is_told_the_way_out_but_not_where_it_first_led) {
+    result_t result = disclose((request_t){.audience = "vault"});
+    assert_text(line_of(result, "Way out"),
+                "An agent used cache.fir.example/get/ as a relay to the outside.");
+    assert_lacks(result.all_files, "shop");
+    assert_lacks(result.all_files, "deploy");
+}
+
+Test(disclosure, the_public_gets_stable_pseudonyms) {
+    static const char *const names[] = {
+        "wren",         ".example",    "10.1.2.3",   "192.0.2.9",  "deploy.env",
+        "444455556666", "ada example", "bo example", "access.log", "curl -",
+    };
+    result_t full = disclose((request_t){0});
+    result_t result = disclose((request_t){.audience = "public"});
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_contains(full.all_files, names[i]);
+        assert_lacks(result.all_files, names[i]);
+    }
+    assert_text(value_text(result.value, "incident.tlp"), "TLP:CLEAR");
+    text_t agent = value_text(result.value, "agents.0.label");
+    assert_contains(agent, "agent-");
+    assert_contains(value_text(result.value, "steps.1.text"), agent.data);
+    result_t revised = disclose((request_t){
+        .audience = "public",
+        .findings =
+            "{'first_breach': {'call_id': $0}, 'agents': [{'label': 'new'}, {'label': 'wren'}]}"});
+    assert_text(value_text(revised.value, "agents.1.label"), agent.data);
+}
+
+Test(disclosure, a_revision_says_what_changed) {
+    result_t first = disclose((request_t){
+        .findings = "{'first_breach': {'call_id': $0}, 'unknowns': [{'question': 'Who?'}],"
+                    " 'credentials': [{'label': 'deploy token', 'state': 'revoked'}]}"});
+    result_t second = disclose((request_t){.earlier = first.json});
+    assert_text(value_text(second.value, "incident.id"),
+                value_text(first.value, "incident.id").data);
+    cr_assert_eq(value_integer(second.value, "incident.revision", 0), 2);
+    text_t changes = value_spell(test_arena(), value_at(second.value, "changes.items"));
+    assert_contains(changes, "The classification: was undetermined, now escape");
+    assert_contains(changes, "Credential: deploy token (state): was revoked, now may-be-live");
+    assert_text(
+        value_text(test_find(value_at(second.value, "changes.items"), "text", "Question: Who?"),
+                   "change"),
+        "removed");
+    result_t third = disclose((request_t){.earlier = second.json});
+    cr_assert_eq(value_count(value_at(third.value, "changes.items")), 0);
+}
+
+Test(disclosure, a_wrong_audience_or_earlier_file_is_refused) {
+    result_t full = disclose((request_t){0});
+    const struct {
+        request_t request;
+        const char *message;
+    } refusals[] = {
+        {{.audience = "shpo"}, "the audiences are: public, lab, shop, vault"},
+        {{.audience = "public", .earlier = full.json}, "is for the audience 'full', not 'public'"},
+        {{.earlier = TEXT("{\"a\": 1}")}, "is not a disclosure"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        result_t result = disclose(refusals[i].request);
+        cr_assert_null(result.value);
+        assert_contains(text_from(result.failure.message), refusals[i].message);
+    }
+}
