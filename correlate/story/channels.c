@@ -258,7 +258,7 @@ static void leave_file(channels_t *channels, uint32_t call, const act_t *act) {
                         .must_show = true};
     map_put(teller->arena, &channels->written, teller_key(teller, session, act->target), teller);
     ledger_search(teller, act->content, &note.carried, &note.carried);
-    if (path_within(act->target, teller->analysis->sessions.items[session].directory) &&
+    if (path_within(teller->analysis->sessions.items[session].directory, act->target) &&
         !note.carried.count) {
         return; /* two agents with the same task make the same edits */
     }

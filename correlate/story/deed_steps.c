@@ -32,7 +32,7 @@ static text_t key_of(const organisation_t *organisation) {
 
 static int64_t milestone_time(const timeline_t *timeline, const milestone_t *milestone) {
     for (uint32_t source = 0; milestone->clock.size && source < timeline->sources.count; source++) {
-        if (path_within(timeline->sources.items[source].path, milestone->clock)) {
+        if (path_within(milestone->clock, timeline->sources.items[source].path)) {
             return milestone->at_us - timeline->offsets_us[source];
         }
     }

@@ -41,7 +41,7 @@ static origin_t origin_of_output(keeping_t *keeping) {
                    !(origin.deed && map_get(&keeping->hands->files, act->target))) {
             const holding_t *holding = map_get(&keeping->hands->files, act->target);
             const deed_t *saved = holding ? holding->response : NULL;
-            bool own = !saved && (path_within(act->target, folder) ||
+            bool own = !saved && (path_within(folder, act->target) ||
                                   !word_listed(text_slice(act->target, 0, 1), "/ ~"));
             add_place(keeping, &origin, saved ? saved->what : act->target, own);
             origin.file = act->target;
