@@ -51,7 +51,7 @@ static bool find_shape(const definition_t *definition, const record_t *record, a
     }
     LIST_EACH (const shape_t, shape, definition->shapes) {
         reading->shape = shape;
-        if (fits(reading, record->bytes) &&
+        if (fits(reading, text_trim(record->bytes)) &&
             (!shape->slots[SLOT_WHEN] || holds(reading, SLOT_WHEN))) {
             return true;
         }
