@@ -71,6 +71,8 @@ MUST_CHECK bool cli_load_knowledge(const invocation_t *invocation, unsigned want
 __attribute__((format(printf, 1, 2))) void cli_print(const char *format, ...);
 /* The same to standard error, after "warning: ". */
 __attribute__((format(printf, 1, 2))) void cli_warn(const char *format, ...);
+/* The same with no prefix, for what is neither a result nor a warning. */
+__attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
 /* Prints each line of `text`, which may hold NULs, after `indent`, with the same escapes. */
 void cli_print_lines(const char *indent, text_t text);
 /* Prints a value on one line, and releases it. */

@@ -91,6 +91,14 @@ void cli_warn(const char *format, ...) {
     va_end(arguments);
 }
 
+void cli_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    put_formatted(stderr, "", format, arguments);
+    va_end(arguments);
+}
+
 void cli_print_lines(const char *indent, text_t text) {
     put_lines(stdout, indent, text);
 }

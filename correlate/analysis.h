@@ -27,7 +27,7 @@ typedef struct {
     uint32_t event;
     uint32_t session;
     acts_t acts;
-    secrets_t secrets_sent; /* in its input, and in files and variables that it used */
+    secrets_t secrets_sent; /* in its input */
     secrets_t secrets_seen; /* in its output */
     indexes_t effects;      /* the events that it certainly or probably caused, in time order */
     indexes_t journeys;     /* into `journeys`, in time order */
@@ -112,6 +112,8 @@ static inline const event_t *analysis_event(const analysis_t *analysis, uint32_t
     return &analysis->timeline->events.items[event];
 }
 
+/* An array of `count` indexes, each INDEX_NONE. */
+uint32_t *analysis_no_indexes(arena_t *arena, size_t count);
 /* Sets the keys `call`, `call_id` and `agent` of `object`, to null for INDEX_NONE. Returns it. */
 json_t *analysis_name_call(const analysis_t *analysis, uint32_t call, json_t *object);
 /* Adds a question to the findings' `unknowns`. `ask` may be NULL. */
@@ -120,7 +122,8 @@ void analysis_add_unknown(analysis_t *analysis, const organisation_t *ask, const
 /* Whether any source of this family was read. */
 bool analysis_has_family(const analysis_t *analysis, family_t family);
 
-/* The passes after attribution, in the order in which they run. */
-void matches_find(analysis_t *analysis);   /* rule matches */
-void story_tell(analysis_t *analysis);     /* credentials, channels, impact, steps, actors */
-void verdicts_judge(analysis_t *analysis); /* layers, classification, threats, response */
+/* The passes, in the order in which they run. */
+void attribution_find(analysis_t *analysis); /* sessions, calls, clocks, links, journeys */
+void matches_find(analysis_t *analysis);     /* rule matches */
+void story_tell(analysis_t *analysis);       /* credentials, channels, impact, steps, actors */
+void verdicts_judge(analysis_t *analysis);   /* layers, classification, threats, response */

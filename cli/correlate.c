@@ -1,0 +1,68 @@
+/* `sandtrail correlate`: the second stage alone. */
+#include "cli/cli.h"
+#include "pipeline/inquiry.h"
+
+#define OPTION_AS_OF 1
+
+static const struct argp_option options[] = {
+    {"as-of", OPTION_AS_OF, "TIME", 0,
+     "Judge expiry and deadlines at this time (default: the last event or milestone)", 0},
+    OPTION_CASE,
+    OPTION_RULES,
+    OPTION_JSON,
+    {0},
+};
+
+static json_int_t link_count(const inquiry_t *inquiry, const char *confidence) {
+    return json_integer_value(
+        json_object_get(json_object_get(inquiry->analysis.findings, "links"), confidence));
+}
+
+static void print_result(const invocation_t *invocation, const inquiry_t *inquiry) {
+    const analysis_t *analysis = &inquiry->analysis;
+    text_t classification = json_member_text(analysis->findings, "classification");
+    if (cli_flag(invocation, 'j')) {
+        cli_print_json(json_pack(
+            "{s:i,s:i,s:I,s:I,s:I,s:o}", "events", (int)inquiry->timeline.events.count, "calls",
+            (int)analysis->calls.count, "certain", link_count(inquiry, "certain"), "probable",
+            link_count(inquiry, "probable"), "possible", link_count(inquiry, "possible"),
+            "classification", json_from_text(classification)));
+        return;
+    }
+    cli_print("Events: %u. Tool calls: %u. Causes found: %lld certain, %lld probable, %lld "
+              "possible. Classification: %.*s.",
+              inquiry->timeline.events.count, analysis->calls.count, link_count(inquiry, "certain"),
+              link_count(inquiry, "probable"), link_count(inquiry, "possible"),
+              TEXT_ARG(classification));
+}
+
+static status_t run(const invocation_t *invocation) {
+    knowledge_t knowledge;
+    inquiry_t inquiry = {0};
+    failure_t failure;
+    int64_t as_of_us = cli_time(invocation, OPTION_AS_OF);
+    bool done = cli_load_knowledge(invocation, KNOW_RULES | KNOW_SECRETS, &knowledge, &failure) &&
+                inquiry_open(&inquiry, cli_operand(invocation, 0), STORE_WRITE,
+                             cli_option(invocation, 'c'), &failure) &&
+                inquiry_correlate(&inquiry, &knowledge, as_of_us, &failure);
+    if (done) {
+        print_result(invocation, &inquiry);
+    }
+    inquiry_release(&inquiry);
+    knowledge_release(&knowledge);
+    return done ? STATUS_DONE : cli_fail(&failure);
+}
+
+const command_t command_correlate = {
+    .name = "correlate",
+    .summary = "Find the clocks, causes, rule matches and verdicts in a store",
+    .operands = "STORE",
+    .help = "Link a store's events to the tool calls behind them, run the rules and judge the "
+            "layers, replacing "
+            "any earlier results. A new case file or new rules need no new ingest.\v"
+            "Example:\n  sandtrail correlate out/case.db --case samples/escape/case.yaml",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,195 @@
+/* Processes whose parent tells nothing: the child of a subshell that was never logged, a daemon
+ * that was re-parented before its first record, or a command typed into an open shell. */
+#include "correlate/link/forest.h"
+
+#include "detect/shell_words.h"
+
+#define SAME_COMMAND_BITS 7.0
+#define SAME_PROGRAM_BITS 4.0
+#define DIRECTORY_BITS 1.0
+#define OTHER_DIRECTORY_BITS (-3.0)
+#define OTHER_USER_BITS (-5.0)
+/* The unlogged parent's pid lies between the call's shell's and this process's. */
+#define PID_ORDER_BITS 2.0
+/* The parent is one that the call's shell descends from, as a reaper of orphans would be. */
+#define REAPER_BITS 4.0
+#define AFTER_RETURN_BITS (-3.0)
+#define HOUSEKEEPING_BITS (-3.0)
+#define INIT_PID 1
+
+typedef struct {
+    linker_t *linker;
+    uint32_t index;
+    process_t *process;
+    const process_t *parent; /* NULL when there is none */
+    texts_t words;           /* of its first exec */
+} orphan_t;
+
+static bool has_wildcard(text_t word) {
+    return text_contains(word, TEXT("*")) || text_contains(word, TEXT("?")) ||
+           text_contains(word, TEXT("$"));
+}
+
+/* Prefixes such as nohup each exec the rest, so any tail of the act's words may be the command. */
+static double command_bits(const act_t *act, texts_t words) {
+    for (uint32_t start = 0; start < act->words.count; start++) {
+        if (!text_equal(text_basename(act->words.items[start]), text_basename(words.items[0]))) {
+            continue;
+        }
+        uint32_t same = 1;
+        while (same < words.count && start + same < act->words.count &&
+               text_equal(words.items[same], act->words.items[start + same])) {
+            same++;
+        }
+        if (start + same == act->words.count) {
+            return same == words.count ? SAME_COMMAND_BITS : 0;
+        }
+        return has_wildcard(act->words.items[start + same]) ? SAME_PROGRAM_BITS : 0;
+    }
+    return 0;
+}
+
+static double text_bits(const orphan_t *orphan, uint32_t call, bool background_only) {
+    double best = 0;
+    LIST_EACH (const act_t, act, linker_call(orphan->linker, call)->acts.list) {
+        if (act->kind == ACT_RUN && !act->builtin && orphan->words.count &&
+            (act->background || !background_only)) {
+            double bits = command_bits(act, orphan->words);
+            best = bits > best ? bits : best;
+        }
+    }
+    return best;
+}
+
+static bool parent_is_subshell_of(const orphan_t *orphan, const process_t *root) {
+    return orphan->parent && orphan->parent->events.count == 0 &&
+           orphan->parent->harness_of == INDEX_NONE && root->pid < orphan->parent->pid &&
+           orphan->parent->pid < orphan->process->pid;
+}
+
+static void weigh_circumstances(const orphan_t *orphan, const process_t *root,
+                                candidate_t *candidate) {
+    const linker_t *linker = orphan->linker;
+    if (text_equal(process_trace(linker, orphan->process, TRACE_USER_ID),
+                   process_trace(linker, root, TRACE_USER_ID))) {
+        candidate->reasons |= REASON_BIT(REASON_USER);
+        candidate->bits += !text_is(process_trace(linker, root, TRACE_USER_ID), "0");
+    } else {
+        candidate->bits += OTHER_USER_BITS;
+    }
+    text_t directory = process_trace(linker, orphan->process, TRACE_DIRECTORY);
+    if (directory.size && text_equal(directory, process_trace(linker, root, TRACE_DIRECTORY))) {
+        candidate->reasons |= REASON_BIT(REASON_DIRECTORY);
+        candidate->bits += DIRECTORY_BITS;
+    } else if (directory.size) {
+        candidate->bits += OTHER_DIRECTORY_BITS;
+    }
+}
+
+static bool weigh_under_root(const orphan_t *orphan, uint32_t call, candidate_t *candidate) {
+    const run_t *run = &orphan->linker->runs[call];
+    const process_t *root = linker_process(orphan->linker, run->root);
+    bool returned = orphan->process->seen.from_us > run->window.to_us;
+    if (run->root > orphan->index || root->log != orphan->process->log ||
+        !text_equal(root->host, orphan->process->host) || root->linked == EVENT_NONE ||
+        (orphan->parent && orphan->parent->call != INDEX_NONE)) {
+        return false;
+    }
+    bool is_subshell = parent_is_subshell_of(orphan, root);
+    bool is_reaper = process_descends_from(orphan->linker, run->root, orphan->process->parent);
+    bool is_harness = orphan->process->parent == root->parent;
+    double bits = text_bits(orphan, call, is_harness);
+    if (!(is_subshell && (bits > 0 || !returned)) &&
+        !((is_reaper || orphan->process->parent_pid == INIT_PID) && bits > 0)) {
+        return false;
+    }
+    candidate->via = root->linked;
+    candidate->reasons |= bits > 0 ? REASON_BIT(REASON_COMMAND) : 0;
+    candidate->reasons |= is_subshell ? REASON_BIT(REASON_ORDER) : 0;
+    candidate->bits += bits + (is_subshell ? PID_ORDER_BITS : 0) + (is_reaper ? REAPER_BITS : 0) +
+                       (returned ? AFTER_RETURN_BITS : 0);
+    weigh_circumstances(orphan, root, candidate);
+    return true;
+}
+
+/* With no shell of its own in the log, a call can claim only a command that it spells out. */
+static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_t *candidate) {
+    const linker_t *linker = orphan->linker;
+    const process_t *parent = orphan->parent;
+    uint32_t session = linker_call(linker, call)->session;
+    bool taken =
+        parent && parent->call != INDEX_NONE &&
+        !(linker->runs[call].typed && linker_call(linker, parent->call)->session == session);
+    bool unreported =
+        parent && (parent->standing == STANDING_UNREPORTED || parent->harness_of != INDEX_NONE) &&
+        !linker->runs[call].typed;
+    if (taken || unreported || (linker->shells_seen[session] && !linker->runs[call].typed) ||
+        !window_holds(linker->runs[call].window, orphan->process->seen.from_us) ||
+        text_bits(orphan, call, false) < SAME_COMMAND_BITS) {
+        return false;
+    }
+    text_t directory = event_trace(linker_event(linker, candidate->via), TRACE_DIRECTORY);
+    bool same_directory =
+        text_equal(directory, process_trace(linker, orphan->process, TRACE_DIRECTORY));
+    candidate->reasons |= REASON_BIT(REASON_COMMAND) |
+                          (directory.size && same_directory ? REASON_BIT(REASON_DIRECTORY) : 0);
+    candidate->bits +=
+        SAME_COMMAND_BITS + (directory.size && !same_directory ? OTHER_DIRECTORY_BITS - 1 : 0);
+    return true;
+}
+
+static candidates_t find_candidates(arena_t *arena, const orphan_t *orphan, indexes_t open,
+                                    bool housekeeping_near) {
+    candidates_t candidates = {0};
+    LIST_EACH (const uint32_t, call, open) {
+        candidate_t candidate = {.cause = candidates.count,
+                                 .party = *call,
+                                 .via = linker_call(orphan->linker, *call)->event,
+                                 .reasons = REASON_BIT(REASON_TIME),
+                                 .bits = housekeeping_near ? HOUSEKEEPING_BITS : 0};
+        bool has_root = orphan->linker->runs[*call].root != INDEX_NONE;
+        if ((has_root ? weigh_under_root : weigh_without_root)(orphan, *call, &candidate) &&
+            candidate.bits > 0) {
+            LIST_PUSH(arena, &candidates, candidate);
+        }
+    }
+    return candidates;
+}
+
+static void take_in(const orphan_t *orphan, const candidate_t *linked) {
+    linker_t *linker = orphan->linker;
+    orphan->process->call = linked->party;
+    orphan->process->linked = orphan->process->events.items[0];
+    /* The subshell's other children then follow by descent. */
+    if ((linked->reasons & REASON_BIT(REASON_ORDER)) &&
+        timeline_cause(linker->timeline, orphan->process->linked) != EVENT_NONE) {
+        process_t *subshell = linker_process(linker, orphan->process->parent);
+        subshell->call = linked->party;
+        subshell->linked = orphan->process->linked;
+    }
+}
+
+bool process_adopt(linker_t *linker, uint32_t index, indexes_t open, bool housekeeping_near) {
+    if (open.count == 0 || open.count > LIMIT_LINK_CANDIDATES) {
+        linker->crowded += open.count > 0;
+        return false;
+    }
+    arena_t arena = {0};
+    process_t *process = linker_process(linker, index);
+    orphan_t orphan = {linker, index, process,
+                       process->parent == INDEX_NONE ? NULL
+                                                     : linker_process(linker, process->parent),
+                       shell_split(&arena, process_trace(linker, process, TRACE_COMMAND))};
+    candidates_t candidates = find_candidates(&arena, &orphan, open, housekeeping_near);
+    const candidate_t *linked = NULL;
+    if (candidates.count) {
+        const decision_t *decision = assignment_solve(&arena, &candidates, 1, candidates.count);
+        linked = link_decide(linker, process->events.items[0], candidates, decision,
+                             CONFIDENCE_PROBABLE);
+    }
+    if (linked) {
+        take_in(&orphan, linked);
+    }
+    arena_release(&arena);
+    return linked != NULL;
+}

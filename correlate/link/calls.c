@@ -1,0 +1,136 @@
+/* Gathering the transcripts' sessions and tool calls, and the window in which each call ran. */
+#include "correlate/link/linker.h"
+
+/* How long a call may have run when the transcript gives only one end of it. */
+#define LONGEST_CALL_US (10 * MINUTE_US)
+
+static uint32_t obtain_session(linker_t *linker, map_t *scopes, const event_t *event) {
+    analysis_t *analysis = linker->analysis;
+    uint32_t *number = map_obtain(linker->arena, scopes, event->scope, sizeof *number);
+    if (*number == 0) {
+        LIST_PUSH(analysis->arena, &analysis->sessions, (session_t){.scope = event->scope});
+        *number = analysis->sessions.count;
+    }
+    session_t *session = &analysis->sessions.items[*number - 1];
+    session->model = text_or(session->model, event_trace(event, TRACE_MODEL));
+    session->harness = text_or(session->harness, event_trace(event, TRACE_HARNESS));
+    session->parent = text_or(session->parent, event_trace(event, TRACE_PARENT_SESSION));
+    session->directory = text_or(session->directory, event_trace(event, TRACE_DIRECTORY));
+    return *number - 1;
+}
+
+static text_t home_name(text_t directory) {
+    bool in_home = text_take(&directory, TEXT("/home/")) || text_take(&directory, TEXT("/Users/"));
+    return text_or(in_home ? text_cut(&directory, '/') : TEXT(""), TEXT("agent"));
+}
+
+/* '/' is in no home's name, so a numbered label cannot equal a plain one. */
+static void label_sessions(linker_t *linker) {
+    typedef struct {
+        uint32_t total, given;
+    } namesakes_t;
+    analysis_t *analysis = linker->analysis;
+    map_t names = {0};
+    LIST_EACH (const session_t, session, analysis->sessions) {
+        ((namesakes_t *)map_obtain(linker->arena, &names, home_name(session->directory),
+                                   sizeof(namesakes_t)))
+            ->total++;
+    }
+    LIST_EACH (session_t, session, analysis->sessions) {
+        text_t name = home_name(session->directory);
+        namesakes_t *namesakes = map_get(&names, name);
+        session->label = namesakes->total == 1 ? name
+                                               : arena_format(analysis->arena, "%.*s/%u",
+                                                              TEXT_ARG(name), ++namesakes->given);
+    }
+}
+
+bool call_did_not_run(const event_t *call) {
+    return call->outcome == OUTCOME_REFUSED || text_is(event_trace(call, TRACE_ERROR), "not-run");
+}
+
+static bool is_typed(const event_t *event) {
+    LIST_EACH (const field_t, field, event->fields) {
+        if (text_is(field->name, "typed")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int64_t call_time(const linker_t *linker, const session_t *session, uint32_t position,
+                         bool at_end) {
+    if (position >= session->calls.count) {
+        return TIME_NONE;
+    }
+    uint32_t event = linker_call(linker, session->calls.items[position])->event;
+    return at_end ? timeline_end(linker->timeline, event) : timeline_start(linker->timeline, event);
+}
+
+/* An end that the transcript lacks is bounded by the neighbouring call. */
+static window_t call_window(const linker_t *linker, const session_t *session, uint32_t position) {
+    const event_t *event =
+        linker_event(linker, linker_call(linker, session->calls.items[position])->event);
+    window_t window = {call_time(linker, session, position, false),
+                       call_time(linker, session, position, true)};
+    if (event->start_us == TIME_NONE) {
+        int64_t previous_us = call_time(linker, session, position - 1, false);
+        window.from_us = later_us(previous_us < window.to_us ? previous_us : TIME_NONE,
+                                  window.to_us - LONGEST_CALL_US);
+    } else if (event->end_us == TIME_NONE || event->end_us <= event->start_us) {
+        int64_t next_us = call_time(linker, session, position + 1, true);
+        window.to_us = earlier_us(next_us > window.from_us ? next_us : TIME_LIMIT_US,
+                                  window.from_us + LONGEST_CALL_US);
+    }
+    window.to_us += event->precision_us;
+    return window;
+}
+
+static void read_session(linker_t *linker, const session_t *session) {
+    analysis_t *analysis = linker->analysis;
+    workspace_t workspace = {0};
+    for (uint32_t position = 0; position < session->calls.count; position++) {
+        call_t *call = &analysis->calls.items[session->calls.items[position]];
+        const event_t *event = linker_event(linker, call->event);
+        call->acts = acts_of_event(analysis->arena, event, &workspace);
+        call->secrets_sent = secrets_find(analysis->arena, analysis->secret_patterns, event->input);
+        call->secrets_seen =
+            secrets_find(analysis->arena, analysis->secret_patterns, event->output);
+
+        run_t *run = &linker->runs[session->calls.items[position]];
+        run->root = INDEX_NONE;
+        run->timed = event_time(event) != TIME_NONE;
+        run->window = run->timed ? call_window(linker, session, position) : WINDOW_EMPTY;
+        run->typed = is_typed(event);
+        run->backgrounds = event_trace(event, TRACE_BACKGROUND).size > 0;
+        LIST_EACH (const act_t, act, call->acts.list) {
+            run->backgrounds = run->backgrounds || act->background;
+        }
+    }
+}
+
+void calls_gather(linker_t *linker) {
+    analysis_t *analysis = linker->analysis;
+    map_t scopes = {0};
+    indexes_t order = timeline_order(linker->arena, linker->timeline);
+    LIST_EACH (const uint32_t, index, order) {
+        const event_t *event = linker_event(linker, *index);
+        if (event->kind != KIND_TOOL_CALL &&
+            timeline_source(linker->timeline, *index)->family != FAMILY_TRANSCRIPT) {
+            continue;
+        }
+        uint32_t session = obtain_session(linker, &scopes, event);
+        if (event->kind == KIND_TOOL_CALL) {
+            analysis->call_of_event[*index] = analysis->calls.count;
+            LIST_PUSH(analysis->arena, &analysis->sessions.items[session].calls,
+                      analysis->calls.count);
+            LIST_PUSH(analysis->arena, &analysis->calls,
+                      (call_t){.event = *index, .session = session});
+        }
+    }
+    label_sessions(linker);
+    linker->runs = arena_alloc(linker->arena, analysis->calls.count, sizeof *linker->runs);
+    LIST_EACH (const session_t, session, analysis->sessions) {
+        read_session(linker, session);
+    }
+}

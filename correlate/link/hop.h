@@ -1,0 +1,86 @@
+/* One hop: matching the trails so far with the records of one request log. */
+#pragma once
+
+#include "correlate/link/trail.h"
+
+/* A record, with its traces at hand. */
+typedef struct {
+    uint32_t event;
+    window_t logged; /* when the request arrived, on the log's own clock */
+    text_t method, host, port, path, query, protocol, user_agent, client;
+    text_t request_id, credential, resource, action;
+    int64_t status, body_size, wire_size;
+    bool is_tunnel;
+    const organisation_t *client_owner;
+    bool from_sandbox;
+
+    double rate_hz;    /* of look-alikes nearby that nobody has claimed */
+    uint32_t claimant; /* the trail that the last round gave it to, or INDEX_NONE */
+    bool claim_relayed;
+    bool taught; /* that claim was clear enough to learn habits from */
+} line_t;
+
+/* How well a trail and a record agree, time apart. */
+typedef struct {
+    bool possible;
+    bool relayed; /* the record is of the request that a relay made for the trail */
+    double bits;
+    uint32_t reasons;
+} fit_t;
+
+typedef struct {
+    linker_t *linker;
+    log_t *log;
+    arena_t arena;
+    LIST(line_t) lines; /* in time order: all of a small log's, else those that share a key */
+    map_t by_key;       /* to the moments_t of lines */
+    map_t shares;       /* how many of the log's records have each client, protocol, user agent */
+    bool sees_sandbox;  /* some record comes from the sandbox's addresses */
+    map_t lessons;      /* see habits.c */
+    map_t presence;
+    candidates_t candidates; /* an effect is a line, and a cause a trail */
+} hop_t;
+
+static inline trail_t *hop_trail(const hop_t *hop, uint32_t trail) {
+    return &hop->linker->trails->list.items[trail];
+}
+
+/* lines.c */
+line_t line_of_event(const linker_t *linker, uint32_t event);
+/* Fills `lines`, `by_key`, `shares` and `sees_sandbox`. */
+void hop_read_lines(hop_t *hop);
+/* The lines logged in `window` that share a key with the trail, in time order. False when there are
+ * more than `most`. */
+bool hop_find_lines(const hop_t *hop, arena_t *arena, const trail_t *trail, window_t window,
+                    uint32_t most, moments_t *found);
+/* The fraction of the log's records that have this value of a trace. */
+double hop_share(const hop_t *hop, trace_type_t type, text_t value);
+/* Sets each line's `rate_hz`. */
+void hop_measure_rates(hop_t *hop);
+
+/* fit.c */
+fit_t fit_of(const hop_t *hop, const trail_t *trail, const line_t *line);
+/* Whether this log could be that of the server called `host`; if so, adds the evidence to `fit`. */
+bool fit_server(const hop_t *hop, const line_t *line, text_t host, fit_t *fit);
+
+/* timing.c */
+/* Where, on the log's clock, a record of the trail could be. */
+window_t timing_search(const hop_t *hop, const trail_t *trail);
+double timing_bits(const hop_t *hop, const trail_t *trail, const line_t *line);
+void hop_set_clock(hop_t *hop);
+
+/* habits.c: what the last round's claims teach. */
+void habits_learn(hop_t *hop);
+void habits_weigh(hop_t *hop, const trail_t *trail, const line_t *line, fit_t *fit);
+/* Whether clear claims show the trail's sender using the line's address. */
+bool habits_know_address(hop_t *hop, const trail_t *trail, const line_t *line);
+
+/* twins.c: weighs down candidates that would put identical records out of order. */
+void twins_order(hop_t *hop);
+
+/* leftovers.c: gives unclaimed records to open-ended trails. */
+void leftovers_link(hop_t *hop);
+
+/* hop.c */
+/* Takes what a record shows into its trail. */
+void trail_advance(hop_t *hop, trail_t *trail, const line_t *line, bool relayed);

@@ -1,0 +1,117 @@
+/* Requests that no text spells out one by one: a package manager's, a script's, a loop's. A record
+ * that nobody claimed may belong to such an open-ended trail, which can take any number of them. */
+#include "correlate/link/hop.h"
+
+/* No one sign is enough for a probable link: it takes two, besides the time. */
+#define SIGN_BITS 2.5
+#define MOST_LINES_A_TRAIL (16 * LIMIT_LINK_CANDIDATES)
+
+static void add_sign(candidate_t *candidate, bool shown, reason_t reason) {
+    candidate->bits += shown ? SIGN_BITS : 0;
+    candidate->reasons |= shown ? REASON_BIT(reason) : 0;
+}
+
+static bool is_below(const hop_t *hop, const url_t *url, const line_t *line) {
+    fit_t fit = {0};
+    return url->host.size && fit_server(hop, line, url->host, &fit) &&
+           (line->is_tunnel || (line->path.size && text_starts(line->path, url->path)));
+}
+
+/* Whether the trail's connection went to the server that keeps this log. */
+static bool connected_here(const hop_t *hop, const trail_t *trail, const line_t *line) {
+    if (trail->connection == EVENT_NONE) {
+        return false;
+    }
+    text_t server = event_trace(linker_event(hop->linker, trail->connection), TRACE_SERVER);
+    address_t address;
+    return line->from_sandbox && address_parse(server, &address) && address_is_private(address) &&
+           !address_is_loopback(address);
+}
+
+static bool weigh_leftover(hop_t *hop, const trail_t *trail, const line_t *line,
+                           candidate_t *candidate) {
+    bool has_client = trail->user_agent.size && line->user_agent.size;
+    bool below = is_below(hop, &trail->url, line);
+    bool own_address = habits_know_address(hop, trail, line);
+    if ((has_client && !text_starts(line->user_agent, trail->user_agent)) ||
+        (trail->url.host.size && !below) || !(line->from_sandbox || (own_address && below))) {
+        return false;
+    }
+    add_sign(candidate, below, line->is_tunnel ? REASON_HOST : REASON_PATH);
+    add_sign(candidate, has_client, REASON_USER_AGENT);
+    add_sign(candidate, connected_here(hop, trail, line), REASON_SAME_PROCESS);
+    bool names_it = candidate->bits > 0;
+    add_sign(candidate, true, REASON_ADDRESS);
+    candidate->bits += own_address ? PROBABLE_BITS : 0;
+    return names_it;
+}
+
+static void add_candidates(hop_t *hop, moments_t unclaimed, uint32_t index, indexes_t *trails,
+                           candidates_t *candidates) {
+    const trail_t *trail = hop_trail(hop, index);
+    int64_t offset_us = hop->log->clock.offset_us;
+    window_t window = {trail->window.from_us + offset_us, trail->window.to_us + offset_us};
+    moments_t near = moments_within(unclaimed, window_widen(window, SECOND_US));
+    if (near.count > MOST_LINES_A_TRAIL) {
+        hop->linker->crowded++;
+        return;
+    }
+    LIST_EACH (const moment_t, moment, near) {
+        const line_t *line = &hop->lines.items[moment->index];
+        candidate_t candidate = {.effect = moment->index,
+                                 .cause = trails->count,
+                                 .party = trail->call,
+                                 .via = trail->last,
+                                 .reasons = REASON_BIT(REASON_TIME)};
+        if (windows_meet(window, line->logged) &&
+            ruling_allows(hop->linker, line->event, trail->call) &&
+            weigh_leftover(hop, trail, line, &candidate)) {
+            LIST_PUSH(&hop->arena, candidates, candidate);
+            LIST_PUSH(&hop->arena, trails, index);
+        }
+    }
+}
+
+/* The record becomes a trail of its own, for the logs after this one. */
+static void branch(hop_t *hop, uint32_t parent, line_t *line) {
+    trail_t trail = *hop_trail(hop, parent);
+    hop_trail(hop, parent)->branched = true;
+    trail.lines = (indexes_t){0};
+    trail.open_ended = false;
+    trail.anchor_us = TIME_NONE;
+    trail.method = (text_t){0};
+    trail.url.path = trail.url.query = (text_t){0};
+    trail_advance(hop, &trail, line, false);
+    line->claimant = hop->linker->trails->list.count;
+    LIST_PUSH(hop->linker->arena, &hop->linker->trails->list, trail);
+}
+
+void leftovers_link(hop_t *hop) {
+    moments_t unclaimed = {0};
+    for (uint32_t i = 0; i < hop->lines.count; i++) {
+        if (hop->lines.items[i].claimant == INDEX_NONE) {
+            LIST_PUSH(&hop->arena, &unclaimed, (moment_t){hop->lines.items[i].logged.from_us, i});
+        }
+    }
+    candidates_t candidates = {0};
+    indexes_t trails = {0}; /* by cause: each candidate has one of its own */
+    for (uint32_t i = 0; i < hop->linker->trails->list.count; i++) {
+        const trail_t *trail = hop_trail(hop, i);
+        if (trail->open_ended && trail->call != INDEX_NONE) {
+            add_candidates(hop, unclaimed, i, &trails, &candidates);
+        }
+    }
+    const decision_t *decisions =
+        assignment_solve(&hop->arena, &candidates, hop->lines.count, trails.count);
+    LIST_EACH (const moment_t, moment, unclaimed) {
+        line_t *line = &hop->lines.items[moment->index];
+        const decision_t *decision = &decisions[moment->index];
+        const candidate_t *linked =
+            decision->count
+                ? link_decide(hop->linker, line->event, candidates, decision, CONFIDENCE_PROBABLE)
+                : NULL;
+        if (linked && timeline_cause(hop->linker->timeline, line->event) != EVENT_NONE) {
+            branch(hop, trails.items[linked->cause], line);
+        }
+    }
+}

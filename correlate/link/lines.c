@@ -1,0 +1,213 @@
+/* Indexing a request log by keys that survive a proxy or a relay: the last part of a path, a
+ * tunnel's host, an action, a credential, a request id. */
+#include "correlate/link/hop.h"
+
+#include <ctype.h>
+
+/* A log of up to this many records is followed whole, which helps to set the next log's clock. */
+#define SMALL_LOG_EVENTS 50000
+/* The words of a client such as kubectl that may name what it acts on. */
+#define MOST_NAMING_WORDS 8
+#define RATE_SPAN_US MINUTE_US
+
+static text_t last_segment(text_t path) {
+    while (path.size > 1 && text_ends(path, TEXT("/"))) {
+        path.size--;
+    }
+    return text_or(text_basename(path), path);
+}
+
+/* Keys ignore case and hyphens, so that "assume-role" meets "AssumeRole". */
+static void add_key(arena_t *arena, texts_t *keys, text_t value) {
+    value = text_contains(value, TEXT("%")) ? url_decode(arena, value) : value;
+    char *key = arena_reserve(arena, value.size);
+    size_t size = 0;
+    for (size_t i = 0; i < value.size; i++) {
+        if (value.data[i] != '-') {
+            key[size++] = (char)tolower((unsigned char)value.data[i]);
+        }
+    }
+    texts_add_new(arena, keys, (text_t){key, size});
+}
+
+static texts_t keys_of_trail(arena_t *arena, const trail_t *trail) {
+    texts_t keys = {0};
+    add_key(arena, &keys, last_segment(trail->url.path));
+    add_key(arena, &keys, last_segment(trail->inner.path));
+    add_key(arena, &keys, trail->url.host);
+    add_key(arena, &keys, trail->request_id);
+    add_key(arena, &keys, url_query_value(arena, trail->url.query, TEXT("Action")));
+    for (uint32_t i = 0; i < trail->credentials.count && i < MOST_NAMING_WORDS; i++) {
+        add_key(arena, &keys, trail->credentials.items[i]);
+    }
+    for (uint32_t i = 1; trail->act && !trail->url.host.size && i < trail->act->words.count &&
+                         i < MOST_NAMING_WORDS;
+         i++) {
+        add_key(arena, &keys, last_segment(trail->act->words.items[i]));
+    }
+    return keys;
+}
+
+static texts_t keys_of_line(arena_t *arena, const line_t *line) {
+    texts_t keys = {0};
+    add_key(arena, &keys, line->request_id);
+    add_key(arena, &keys, line->is_tunnel ? line->host : last_segment(line->path));
+    if (!line->path.size && !line->is_tunnel) {
+        add_key(arena, &keys, last_segment(line->resource));
+        add_key(arena, &keys, line->action);
+        add_key(arena, &keys, line->credential);
+    }
+    return keys;
+}
+
+line_t line_of_event(const linker_t *linker, uint32_t index) {
+    const event_t *event = linker_event(linker, index);
+    text_t traces[TRACE_TYPE_COUNT] = {0};
+    for (uint32_t i = event->traces.count; i-- > 0;) {
+        traces[event->traces.items[i].type] = event->traces.items[i].value;
+    }
+    return (line_t){
+        .event = index,
+        .logged = {event_time(event),
+                   event_time(event) + later_us(event->precision_us, MILLISECOND_US)},
+        .method = traces[TRACE_METHOD],
+        .host = traces[TRACE_HOST],
+        .port = traces[TRACE_PORT],
+        .path = traces[TRACE_PATH],
+        .query = traces[TRACE_QUERY],
+        .protocol = traces[TRACE_PROTOCOL],
+        .user_agent = traces[TRACE_USER_AGENT],
+        .client = traces[TRACE_CLIENT],
+        .request_id = traces[TRACE_REQUEST_ID],
+        .credential = traces[TRACE_CREDENTIAL],
+        .resource = traces[TRACE_RESOURCE],
+        .action = event->kind == KIND_API_CALL ? event->action : (text_t){0},
+        .status = event_number(event, TRACE_STATUS),
+        .body_size = event_number(event, TRACE_BODY_SIZE),
+        .wire_size = event_number(event, TRACE_WIRE_SIZE),
+        .is_tunnel =
+            !traces[TRACE_PATH].size && traces[TRACE_HOST].size && event->kind != KIND_API_CALL,
+        .claimant = INDEX_NONE,
+    };
+}
+
+typedef struct {
+    uint32_t count;
+    bool from_sandbox;
+    const organisation_t *owner;
+} tally_of_value_t;
+
+static tally_of_value_t *count_value(hop_t *hop, trace_type_t type, text_t value) {
+    map_t *values = map_obtain(&hop->arena, &hop->shares, MAP_KEY(type), sizeof *values);
+    tally_of_value_t *tally = map_obtain(&hop->arena, values, value, sizeof *tally);
+    tally->count++;
+    return tally;
+}
+
+double hop_share(const hop_t *hop, trace_type_t type, text_t value) {
+    const map_t *values = map_get(&hop->shares, MAP_KEY(type));
+    const tally_of_value_t *tally = values ? map_get(values, value) : NULL;
+    return (tally ? tally->count : 1.0) / hop->log->events.count;
+}
+
+static void count_line(hop_t *hop, line_t *line) {
+    count_value(hop, TRACE_PROTOCOL, line->protocol);
+    count_value(hop, TRACE_USER_AGENT, line->user_agent);
+    tally_of_value_t *client = count_value(hop, TRACE_CLIENT, line->client);
+    if (client->count == 1 && line->client.size) {
+        client->from_sandbox = case_in_sandbox(hop->linker->analysis->case_file, line->client);
+        client->owner = case_owner_of_host(hop->linker->analysis->case_file, line->client);
+    }
+    line->from_sandbox = client->from_sandbox;
+    line->client_owner = client->owner;
+    hop->sees_sandbox = hop->sees_sandbox || line->from_sandbox;
+}
+
+static void open_agents_keys(hop_t *hop, arena_t *scratch) {
+    LIST_EACH (const trail_t, trail, hop->linker->trails->list) {
+        texts_t keys = trail->call == INDEX_NONE ? (texts_t){0} : keys_of_trail(scratch, trail);
+        LIST_EACH (const text_t, key, keys) {
+            map_obtain(&hop->arena, &hop->by_key, *key, sizeof(moments_t));
+        }
+        arena_reset(scratch);
+    }
+}
+
+void hop_read_lines(hop_t *hop) {
+    arena_t scratch = {0};
+    bool is_small = hop->log->events.count <= SMALL_LOG_EVENTS;
+    if (!is_small) {
+        open_agents_keys(hop, &scratch);
+    }
+    LIST_EACH (const moment_t, moment, hop->log->events) {
+        line_t line = line_of_event(hop->linker, moment->index);
+        count_line(hop, &line);
+        texts_t keys = keys_of_line(&scratch, &line);
+        bool kept = is_small || line.from_sandbox;
+        LIST_EACH (const text_t, key, keys) {
+            moments_t *lines = is_small ? map_obtain(&hop->arena, &hop->by_key, *key, sizeof *lines)
+                                        : map_get(&hop->by_key, *key);
+            if (lines) {
+                LIST_PUSH(&hop->arena, lines, (moment_t){moment->at_us, hop->lines.count});
+                kept = true;
+            }
+        }
+        if (kept) {
+            LIST_PUSH(&hop->arena, &hop->lines, line);
+        }
+        arena_reset(&scratch);
+    }
+    arena_release(&scratch);
+}
+
+bool hop_find_lines(const hop_t *hop, arena_t *arena, const trail_t *trail, window_t window,
+                    uint32_t most, moments_t *found) {
+    texts_t keys = keys_of_trail(arena, trail);
+    moments_t all = {0};
+    *found = (moments_t){0};
+    LIST_EACH (const text_t, key, keys) {
+        const moments_t *lines = map_get(&hop->by_key, *key);
+        moments_t within = lines ? moments_within(*lines, window) : (moments_t){0};
+        if (within.count > most) {
+            return false;
+        }
+        LIST_EACH (const moment_t, moment, within) {
+            LIST_PUSH(arena, &all, *moment);
+        }
+    }
+    moments_sort(&all);
+    LIST_EACH (const moment_t, moment, all) {
+        if (moment == all.items || moment->index != moment[-1].index) {
+            LIST_PUSH(arena, found, *moment);
+        }
+    }
+    return true;
+}
+
+static text_t likeness(const line_t *line) {
+    return line->is_tunnel ? line->host
+                           : text_or(line->path, text_or(line->resource, line->action));
+}
+
+void hop_measure_rates(hop_t *hop) {
+    arena_t arena = {0};
+    map_t unclaimed = {0};
+    LIST_EACH (const line_t, line, hop->lines) {
+        moments_t *alike = map_obtain(&arena, &unclaimed, likeness(line), sizeof *alike);
+        if (line->claimant == INDEX_NONE) {
+            LIST_PUSH(&arena, alike, (moment_t){line->logged.from_us, line->event});
+        }
+    }
+    window_t period = {hop->log->events.items[0].at_us,
+                       hop->log->events.items[hop->log->events.count - 1].at_us};
+    LIST_EACH (line_t, line, hop->lines) {
+        window_t span = window_overlap(window_widen(line->logged, RATE_SPAN_US), period);
+        /* The line itself always counts, as the one that someone else might have made. */
+        uint32_t count =
+            moments_within(*(moments_t *)map_get(&unclaimed, likeness(line)), span).count +
+            (line->claimant != INDEX_NONE);
+        line->rate_hz =
+            (double)count * SECOND_US / (double)later_us(window_length(span), RATE_SPAN_US);
+    }
+    arena_release(&arena);
+}

@@ -1,0 +1,125 @@
+/* Attribution: finding the tool call behind each event. This is the state that its steps share;
+ * docs/method.md explains the method. Weights of evidence are in bits: log2 of a likelihood ratio.
+ */
+#pragma once
+
+#include "base/limits.h"
+#include "correlate/analysis.h"
+#include "correlate/link/assignment.h"
+#include "correlate/link/ballot.h"
+
+/* The margins over every other explanation that make a link probable and certain. */
+#define PROBABLE_BITS 4.0
+#define CERTAIN_BITS 10.0
+/* How long after its call a process left behind is still looked for by its text alone. */
+#define BACKGROUND_US (10 * MINUTE_US)
+
+typedef enum {
+    CLOCK_TOO_FEW_TRACES,
+    CLOCK_REFERENCE,
+    CLOCK_ESTIMATED,
+    CLOCK_STATED,
+    CLOCK_BASIS_COUNT,
+} clock_basis_t;
+
+/* The sources that one writer made, which share a clock: a rotated log, or a folder of deliveries.
+ */
+typedef struct {
+    text_t name;
+    family_t family;
+    const organisation_t *owner;
+    text_t host; /* the name that the case file gives its server */
+    indexes_t sources;
+    moments_t events; /* those with a time, by the time logged */
+    clock_basis_t basis;
+    tally_t clock;
+    LIST(struct gap) gaps;
+} log_t;
+
+/* A stretch in which a log may lack records. */
+typedef struct gap {
+    window_t logged;
+    uint32_t source;
+    const note_t *note;
+} gap_t;
+
+/* What attribution knows of a tool call, beside its call_t. */
+typedef struct {
+    window_t window;     /* in which it ran */
+    bool timed;          /* otherwise the window comes from its order */
+    bool placed;         /* an untimed call that was aligned with a process */
+    bool typed;          /* into a shell that was already open */
+    bool backgrounds;    /* its text or its harness says that it leaves something running */
+    bool crowded;        /* too many shells were given its text to weigh them */
+    uint32_t root;       /* the process that ran it, or INDEX_NONE */
+    indexes_t processes; /* all that it caused, with any confidence */
+} run_t;
+
+typedef struct {
+    analysis_t *analysis;
+    timeline_t *timeline;
+    arena_t *arena; /* released when attribution is done */
+    LIST(log_t) logs;
+    run_t *runs;           /* one for each call */
+    uint32_t *shells_seen; /* for each session, how many of its calls have their shell in a log */
+    struct forest *forest;
+    struct trails *trails;
+    map_t rulings;    /* by event; see rulings.c */
+    uint32_t crowded; /* events passed over for having too many candidates */
+} linker_t;
+
+static inline const event_t *linker_event(const linker_t *linker, uint32_t event) {
+    return analysis_event(linker->analysis, event);
+}
+
+static inline const call_t *linker_call(const linker_t *linker, uint32_t call) {
+    return &linker->analysis->calls.items[call];
+}
+
+/* The steps, in order. */
+void logs_gather(linker_t *linker);
+void calls_gather(linker_t *linker);
+void rulings_gather(linker_t *linker);
+void host_clocks_set(linker_t *linker);
+void forest_grow(linker_t *linker);
+void untimed_place(linker_t *linker);
+void roots_find(linker_t *linker);
+void descent_follow(linker_t *linker);
+void trails_begin(linker_t *linker);
+void hops_follow(linker_t *linker);
+void flows_link(linker_t *linker);
+void rulings_enforce(linker_t *linker);
+void effects_gather(linker_t *linker);
+void journeys_gather(linker_t *linker);
+void corroboration_check(linker_t *linker);
+void logs_describe(linker_t *linker);
+void links_describe(linker_t *linker);
+void agents_describe(linker_t *linker);
+
+/* calls.c: whether the transcript says that the harness never started a call. */
+bool call_did_not_run(const event_t *call);
+
+/* logs.c */
+/* Takes the ballot's result, unless the case file states the offset. */
+void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot);
+/* From its first event to its last, on the operator's clock. */
+window_t log_period(const log_t *log);
+/* Whether it was recording throughout `window`, with no sign of loss. */
+bool log_covers(const log_t *log, window_t window);
+
+/* rulings.c */
+/* The call that the analyst confirmed as an event's cause, or INDEX_NONE. */
+uint32_t ruling_confirmed(const linker_t *linker, uint32_t event);
+/* False when the analyst rejected this call, or confirmed another. */
+bool ruling_allows(const linker_t *linker, uint32_t event, uint32_t call);
+json_t *rulings_describe(const linker_t *linker);
+
+/* links.c */
+confidence_t confidence_of_margin(double bits);
+/* Says that `via` caused `event`. `call` may be INDEX_NONE. */
+void link_set(linker_t *linker, uint32_t event, uint32_t via, uint32_t call,
+              confidence_t confidence, uint32_t reasons);
+/* Links `event` as a decision says, with its rivals; a candidate's party is its call. Gives the
+ * candidate linked, which in a tie with someone else is the call's, or NULL. */
+const candidate_t *link_decide(linker_t *linker, uint32_t event, candidates_t candidates,
+                               const decision_t *decision, confidence_t at_most);

@@ -1,0 +1,218 @@
+/* Grouping sources into logs, and saying what each covers and how its clock runs. */
+#include "correlate/link/linker.h"
+
+#include <math.h>
+
+/* More web or proxy streams than this in one folder are deliveries of one service, not servers. */
+#define MOST_SERVERS_A_FOLDER 8
+
+static const char *const basis_names[CLOCK_BASIS_COUNT] = {
+    [CLOCK_TOO_FEW_TRACES] = "too-few-traces",
+    [CLOCK_REFERENCE] = "reference",
+    [CLOCK_ESTIMATED] = "estimated",
+    [CLOCK_STATED] = "stated",
+};
+
+static text_t folder_key(arena_t *arena, const source_t *source) {
+    text_t path = source->path;
+    text_t folder = text_slice(path, 0, path.size - text_basename(path).size);
+    /* Deliveries are filed by date, which does not make them different logs. */
+    int64_t number = 0;
+    while (folder.size &&
+           text_to_integer(text_basename(text_slice(folder, 0, folder.size - 1)), &number)) {
+        folder.size -= text_basename(text_slice(folder, 0, folder.size - 1)).size + 1;
+    }
+    return arena_format(arena, "%.*s* (%.*s)", TEXT_ARG(folder), TEXT_ARG(source->format));
+}
+
+static text_t log_name(linker_t *linker, const map_t *folders, const source_t *source) {
+    text_t folder = folder_key(linker->arena, source);
+    const map_t *streams = map_get(folders, folder);
+    bool is_server = source->family == FAMILY_WEB || source->family == FAMILY_PROXY ||
+                     source->family == FAMILY_HOST;
+    uint32_t most_apart = is_server ? MOST_SERVERS_A_FOLDER : 1;
+    return streams->entries.count > most_apart ? folder : text_or(source->stream, source->path);
+}
+
+/* Sources that the case file gives different offsets are different logs. */
+static uint32_t obtain_log(linker_t *linker, map_t *names, text_t name, const source_t *source) {
+    const case_t *case_file = linker->analysis->case_file;
+    source_setting_t setting = case_source_setting(case_file, source->path);
+    text_t key = arena_format(linker->arena, "%d %lld %.*s", setting.has_offset,
+                              (long long)setting.offset_us, TEXT_ARG(name));
+    uint32_t *number = map_obtain(linker->arena, names, key, sizeof *number);
+    if (*number == 0) {
+        log_t log = {.name = name,
+                     .family = source->family,
+                     .host = setting.host,
+                     .owner = case_organisation(case_file, source->organisation),
+                     .basis = source->family == FAMILY_TRANSCRIPT ? CLOCK_REFERENCE
+                                                                  : CLOCK_TOO_FEW_TRACES};
+        if (setting.has_offset) {
+            log.basis = CLOCK_STATED;
+            log.clock = (tally_t){.decided = true, .offset_us = setting.offset_us};
+        }
+        LIST_PUSH(linker->arena, &linker->logs, log);
+        *number = linker->logs.count;
+    }
+    return *number - 1;
+}
+
+static void apply_clock(linker_t *linker, const log_t *log) {
+    LIST_EACH (const uint32_t, source, log->sources) {
+        linker->timeline->offsets_us[*source] = log->clock.offset_us;
+    }
+}
+
+/* The stretch between the record that a note is on and the one before it. */
+static window_t find_gap(const log_t *log, const timeline_t *timeline, moments_t by_offset,
+                         const note_t *note) {
+    moments_t after = moments_within(by_offset, (window_t){(int64_t)note->offset, INT64_MAX - 1});
+    if (by_offset.count == 0 || log->events.count == 0) {
+        return WINDOW_EMPTY;
+    }
+    int64_t to_us =
+        after.count ? event_time(&timeline->events.items[after.items[0].index]) : TIME_LIMIT_US;
+    int64_t before_us =
+        after.count
+            ? to_us - 1
+            : event_time(&timeline->events.items[by_offset.items[by_offset.count - 1].index]);
+    moments_t before = moments_within(log->events, (window_t){0, before_us});
+    window_t gap = {before.count ? before.items[before.count - 1].at_us : 0, to_us};
+    if (!after.count) {
+        moments_t later = moments_within(log->events, (window_t){before_us + 1, TIME_LIMIT_US});
+        gap.to_us = later.count ? later.items[0].at_us : before_us;
+    } else if (note->count > 1) {
+        /* One note stands for all records with its reason, and only the first is placed. */
+        gap.to_us = event_time(&timeline->events.items[after.items[after.count - 1].index]);
+    }
+    return gap;
+}
+
+static void find_gaps(linker_t *linker, log_t *log, const moments_t *by_offset) {
+    LIST_EACH (const uint32_t, source, log->sources) {
+        LIST_EACH (const note_t, note, linker->timeline->sources.items[*source].notes) {
+            if (note->kind == NOTE_GAP || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT) {
+                gap_t gap = {find_gap(log, linker->timeline, by_offset[*source], note), *source,
+                             note};
+                LIST_PUSH(linker->arena, &log->gaps, gap);
+            }
+        }
+    }
+}
+
+static void deal_events(linker_t *linker, const uint32_t *log_of_source) {
+    const timeline_t *timeline = linker->timeline;
+    moments_t *by_offset = arena_alloc(linker->arena, timeline->sources.count, sizeof *by_offset);
+    for (uint32_t i = 0; i < timeline->events.count; i++) {
+        const event_t *event = &timeline->events.items[i];
+        uint32_t source = event_source(event);
+        if (event_time(event) != TIME_NONE && log_of_source[source] != INDEX_NONE) {
+            LIST_PUSH(linker->arena, &linker->logs.items[log_of_source[source]].events,
+                      (moment_t){event_time(event), i});
+            LIST_PUSH(linker->arena, &by_offset[source],
+                      (moment_t){(int64_t)event->spans.items[0].offset, i});
+        }
+    }
+    LIST_EACH (log_t, log, linker->logs) {
+        moments_sort(&log->events);
+        find_gaps(linker, log, by_offset);
+        apply_clock(linker, log);
+    }
+}
+
+void logs_gather(linker_t *linker) {
+    sources_t sources = linker->timeline->sources;
+    map_t folders = {0};
+    LIST_EACH (source_t, source, sources) {
+        const organisation_t *owner =
+            case_owner_of_source(linker->analysis->case_file, source->path);
+        source->organisation = owner ? owner->key : (text_t){0};
+        map_t *streams =
+            map_obtain(linker->arena, &folders, folder_key(linker->arena, source), sizeof *streams);
+        map_put(linker->arena, streams, source->stream, source);
+    }
+    map_t names = {0};
+    uint32_t *log_of_source = arena_alloc(linker->arena, sources.count, sizeof *log_of_source);
+    for (uint32_t i = 0; i < sources.count; i++) {
+        const source_t *source = &sources.items[i];
+        log_of_source[i] = INDEX_NONE;
+        if (source->family != FAMILY_NONE) {
+            log_of_source[i] =
+                obtain_log(linker, &names, log_name(linker, &folders, source), source);
+            LIST_PUSH(linker->arena, &linker->logs.items[log_of_source[i]].sources, i);
+        }
+    }
+    deal_events(linker, log_of_source);
+}
+
+void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot) {
+    if (log->basis == CLOCK_TOO_FEW_TRACES) {
+        log->clock = ballot_tally(ballot);
+        log->basis = log->clock.decided ? CLOCK_ESTIMATED : CLOCK_TOO_FEW_TRACES;
+        apply_clock(linker, log);
+    }
+}
+
+window_t log_period(const log_t *log) {
+    if (log->events.count == 0) {
+        return WINDOW_EMPTY;
+    }
+    return (window_t){log->events.items[0].at_us - log->clock.offset_us,
+                      log->events.items[log->events.count - 1].at_us - log->clock.offset_us};
+}
+
+bool log_covers(const log_t *log, window_t window) {
+    window_t period = log_period(log);
+    window_t logged = {window.from_us + log->clock.offset_us, window.to_us + log->clock.offset_us};
+    bool covers = window_holds(period, window.from_us) && window_holds(period, window.to_us);
+    LIST_EACH (const gap_t, gap, log->gaps) {
+        covers = covers && !windows_meet(gap->logged, logged);
+    }
+    return covers;
+}
+
+static json_t *describe_seconds(bool known, int64_t us) {
+    if (!known) {
+        return json_null();
+    }
+    return us % SECOND_US ? json_real(round((double)us / MILLISECOND_US) / 1000)
+                          : json_integer(us / SECOND_US);
+}
+
+static json_t *describe_clock(const log_t *log, const source_t *source) {
+    return json_pack("{s:o,s:o,s:o,s:i,s:s}", "source", json_from_text(source->path), "offset_s",
+                     describe_seconds(log->basis != CLOCK_TOO_FEW_TRACES, log->clock.offset_us),
+                     "uncertainty_s",
+                     describe_seconds(log->basis == CLOCK_ESTIMATED, log->clock.uncertainty_us),
+                     "votes", (int)log->clock.votes, "basis", basis_names[log->basis]);
+}
+
+static json_t *describe_coverage(const linker_t *linker, const log_t *log) {
+    json_t *gaps = json_array();
+    LIST_EACH (const gap_t, gap, log->gaps) {
+        json_array_append_new(
+            gaps, json_pack("{s:o,s:o,s:I}", "text", json_from_text(gap->note->reason), "source",
+                            json_from_text(linker->timeline->sources.items[gap->source].path),
+                            "line", (json_int_t)gap->note->line));
+    }
+    window_t period = log->events.count ? log_period(log) : (window_t){TIME_NONE, TIME_NONE};
+    return json_pack("{s:o,s:o,s:s,s:o,s:o,s:o}", "stream", json_from_text(log->name),
+                     "organisation", log->owner ? json_from_text(log->owner->key) : json_null(),
+                     "family", family_names[log->family], "from", json_from_time(period.from_us),
+                     "to", json_from_time(period.to_us), "gaps", gaps);
+}
+
+void logs_describe(linker_t *linker) {
+    json_t *clocks = json_array();
+    json_t *coverage = json_array();
+    LIST_EACH (const log_t, log, linker->logs) {
+        json_array_append_new(coverage, describe_coverage(linker, log));
+        LIST_EACH (const uint32_t, source, log->sources) {
+            json_array_append_new(clocks,
+                                  describe_clock(log, &linker->timeline->sources.items[*source]));
+        }
+    }
+    json_object_set_new(linker->analysis->findings, "clocks", clocks);
+    json_object_set_new(linker->analysis->findings, "coverage", coverage);
+}

@@ -1,0 +1,110 @@
+#include "pipeline/analyse.h"
+
+#include "base/file.h"
+#include "pipeline/ingest.h"
+
+#include <dirent.h>
+
+const char *analyse_find_case_file(arena_t *arena, const char *case_path) {
+    static const char *const names[] = {"case.yaml", "case.yml"};
+    if (!file_is_folder(case_path)) {
+        return case_path;
+    }
+    text_t found = {0};
+    DIR *folder = opendir(case_path);
+    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
+         entry = readdir(folder)) {
+        text_t name = text_from(entry->d_name);
+        if (text_index(name, names, COUNT_OF(names)) >= 0 &&
+            (!found.size || text_compare(name, found) < 0)) {
+            found = arena_copy(arena, name);
+        }
+    }
+    if (folder) {
+        closedir(folder);
+    }
+    return found.size ? path_join(arena, case_path, found.data) : NULL;
+}
+
+static bool is_in_folder(arena_t *arena, const char *root, text_t source) {
+    for (size_t end = source.size; end != TEXT_NOT_FOUND;
+         end = text_find_last_byte(text_slice(source, 0, end), '!')) {
+        if (file_exists(
+                path_join(arena, root, arena_copy(arena, text_slice(source, 0, end)).data))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A store never forgets, so one left by another case would mix that case's evidence into this. */
+static bool check_same_case(arena_t *arena, const char *store_file, const char *root,
+                            bool has_case_file, failure_t *failure) {
+    store_t *store = store_open(store_file, STORE_WRITE, failure);
+    timeline_t kept = {0};
+    text_t kept_case = {0};
+    bool same = store && store_load_sources(store, arena, &kept, failure) &&
+                store_get_document(store, arena, "case.yaml", &kept_case, failure);
+    store_close(store);
+    text_t missing = kept_case.size && !has_case_file ? TEXT("case.yaml") : (text_t){0};
+    LIST_EACH (const source_t, source, kept.sources) {
+        if (!missing.size && source->events && !is_in_folder(arena, root, source->path)) {
+            missing = source->path;
+        }
+    }
+    return same && (!missing.size || FAIL(failure,
+                                          "'%s' holds '%.*s', which is not in '%s': give another "
+                                          "output folder, or --fresh to replace that store",
+                                          store_file, TEXT_ARG(missing), root));
+}
+
+static bool open_store(const analyse_job_t *job, inquiry_t *inquiry, const char *root,
+                       const char *case_file, failure_t *failure) {
+    if (!job->output) {
+        return inquiry_open(inquiry, STORE_IN_MEMORY, STORE_CREATE, case_file, failure);
+    }
+    const char *store_file = path_join(&inquiry->arena, job->output, STORE_FILE);
+    if (!folder_make(job->output, failure)) {
+        return false;
+    }
+    if (file_exists(store_file) && !(job->fresh ? store_remove(store_file, failure)
+                                                : check_same_case(&inquiry->arena, store_file, root,
+                                                                  case_file != NULL, failure))) {
+        return false;
+    }
+    return inquiry_open(inquiry, store_file, STORE_CREATE, case_file, failure);
+}
+
+static bool check_case_path(const char *path, failure_t *failure) {
+    text_t ending = text_skip(text_from(path), text_find_last_byte(text_from(path), '.'));
+    if (!file_exists(path)) {
+        return FAIL(failure, "there is no case at '%s'", path);
+    }
+    return file_is_folder(path) || text_equal_nocase(ending, TEXT(".yaml")) ||
+           text_equal_nocase(ending, TEXT(".yml")) ||
+           FAIL(failure,
+                "'%s' is neither a folder nor a case file: put the logs, packed or not, in a "
+                "folder and give that",
+                path);
+}
+
+bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *failure) {
+    arena_t *arena = &inquiry->arena;
+    const char *case_file = analyse_find_case_file(arena, job->case_path);
+    const char *root =
+        file_is_folder(job->case_path) ? job->case_path : path_folder(arena, job->case_path);
+    ingest_job_t ingest = {
+        .root = root,
+        .output = job->output,
+        .case_file = &inquiry->case_file,
+        .knowledge = job->knowledge,
+        .format = job->format,
+        .threads = job->threads,
+        .progress = job->progress,
+    };
+    LIST_PUSH(arena, &ingest.paths, text_from(root));
+    return check_case_path(job->case_path, failure) &&
+           open_store(job, inquiry, root, case_file, failure) &&
+           pipeline_ingest(inquiry->store, &ingest, failure) &&
+           inquiry_correlate(inquiry, job->knowledge, job->as_of_us, failure);
+}

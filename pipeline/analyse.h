@@ -1,0 +1,22 @@
+/* The first two stages for a case folder. */
+#pragma once
+
+#include "pipeline/inquiry.h"
+
+#define STORE_FILE "case.db"
+
+typedef struct {
+    const char *case_path; /* a folder, or the case file in one */
+    const char *output;    /* the folder for the store; NULL to keep it in memory */
+    bool fresh;            /* start a new store, instead of adding to the one there */
+    const knowledge_t *knowledge;
+    text_t format;                                   /* overrides detection */
+    unsigned threads;                                /* 0 for one per processor */
+    int64_t as_of_us;                                /* TIME_NONE for the last event or milestone */
+    void (*progress)(uint64_t done, uint64_t total); /* optional: see ingest_job_t */
+} analyse_job_t;
+
+/* The case file that `case_path` names or holds, or NULL when there is none. */
+const char *analyse_find_case_file(arena_t *arena, const char *case_path);
+/* Ingests and correlates. Release the inquiry even after a failure. */
+MUST_CHECK bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *failure);

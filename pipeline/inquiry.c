@@ -1,0 +1,36 @@
+#include "pipeline/inquiry.h"
+
+#include "correlate/correlate.h"
+#include "pipeline/case_file.h"
+
+bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
+                  const char *case_path, failure_t *failure) {
+    inquiry->store = store_open(store_path, mode, failure);
+    return inquiry->store &&
+           case_file_load(&inquiry->arena, inquiry->store, case_path, &inquiry->case_file, failure);
+}
+
+bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge, int64_t as_of_us,
+                       failure_t *failure) {
+    if (!store_load_timeline(inquiry->store, &inquiry->arena, false, &inquiry->timeline, failure)) {
+        return false;
+    }
+    inquiry->analysis = (analysis_t){
+        .arena = &inquiry->arena,
+        .case_file = &inquiry->case_file,
+        .rules = knowledge->rules,
+        .secret_patterns = knowledge->secret_patterns,
+        .timeline = &inquiry->timeline,
+        .as_of_us = as_of_us,
+    };
+    correlate(&inquiry->analysis);
+    return store_save_results(inquiry->store, &inquiry->timeline, inquiry->analysis.findings,
+                              failure);
+}
+
+void inquiry_release(inquiry_t *inquiry) {
+    json_decref(inquiry->analysis.findings);
+    store_close(inquiry->store);
+    arena_release(&inquiry->arena);
+    *inquiry = (inquiry_t){0};
+}

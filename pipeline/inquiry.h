@@ -1,0 +1,24 @@
+/* A case under examination: its store, and what is in memory of it. */
+#pragma once
+
+#include "correlate/analysis.h"
+#include "pipeline/knowledge.h"
+#include "store/store.h"
+
+/* The zero value is empty. It must not move once it is open. */
+typedef struct {
+    arena_t arena;
+    store_t *store;
+    case_t case_file;
+    timeline_t timeline;
+    analysis_t analysis;
+} inquiry_t;
+
+/* Opens the store, and loads the case file at `case_path`, or with NULL the one in the store. */
+MUST_CHECK bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
+                             const char *case_path, failure_t *failure);
+/* The second stage: loads the timeline, correlates it, and keeps the results in the store.
+ * `as_of_us` may be TIME_NONE. */
+MUST_CHECK bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge,
+                                  int64_t as_of_us, failure_t *failure);
+void inquiry_release(inquiry_t *inquiry);
