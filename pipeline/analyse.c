@@ -4,6 +4,8 @@
 #include "pipeline/ingest.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
 
 const char *analyse_find_case_file(arena_t *arena, const char *case_path) {
     static const char *const names[] = {"case.yaml", "case.yml"};
@@ -40,7 +42,7 @@ static bool is_in_folder(arena_t *arena, const char *root, text_t source) {
 /* A store never forgets, so one left by another case would mix that case's evidence into this. */
 static bool check_same_case(arena_t *arena, const char *store_file, const char *root,
                             bool has_case_file, failure_t *failure) {
-    store_t *store = store_open(store_file, STORE_WRITE, failure);
+    store_t *store = store_open(store_file, STORE_CREATE, failure);
     timeline_t kept = {0};
     text_t kept_case = {0};
     bool same = store && store_load_sources(store, arena, &kept, failure) &&
@@ -58,6 +60,14 @@ static bool check_same_case(arena_t *arena, const char *store_file, const char *
                                           store_file, TEXT_ARG(missing), root));
 }
 
+/* Opening it first refuses a store that is in use or newer, and a file that is no store. */
+static bool remove_store(const char *store_file, failure_t *failure) {
+    store_t *store = store_open(store_file, STORE_CREATE, failure);
+    store_close(store);
+    return store && (remove(store_file) == 0 ||
+                     FAIL(failure, "cannot replace '%s': %s", store_file, strerror(errno)));
+}
+
 static bool open_store(const analyse_job_t *job, inquiry_t *inquiry, const char *root,
                        const char *case_file, failure_t *failure) {
     if (!job->output) {
@@ -67,7 +77,7 @@ static bool open_store(const analyse_job_t *job, inquiry_t *inquiry, const char 
     if (!folder_make(job->output, failure)) {
         return false;
     }
-    if (file_exists(store_file) && !(job->fresh ? store_remove(store_file, failure)
+    if (file_exists(store_file) && !(job->fresh ? remove_store(store_file, failure)
                                                 : check_same_case(&inquiry->arena, store_file, root,
                                                                   case_file != NULL, failure))) {
         return false;
