@@ -39,14 +39,20 @@
  * classification, first_breach {CALL, time, host, organisation, route, relay, text, evidence}
  * layers         {L1..L7: {name, verdict, claimed, observed, bounds {low, high}, way, text, since,
  *                 ask, evidence}}
- * fingerprint    {claimed, observed, evidence_level, ...}
- * threats        {T1..T7: {name, seen, claimed, performed, ask_for[], evidence}}
- * statements[]   {kind: task | claim | motive | awareness | safeguard-off, agent, quote, evidence}
+ * fingerprint    {claimed, observed, performed, extended (observed, with R and H), plain (claimed,
+ *                 without our marks), evidence_level, products[], built_by}
+ * threats        {T1..T7: {name, layers[], seen, claimed, performed, can_be_addressed, ask_for[],
+ *                 text, evidence}}; T3 also has local and remote, each {claimed, performed}
+ * statements[]   {kind: task | claim | motive | awareness | safeguard-off | public, agent, quote,
+ *                 evidence}; a public one also has by, time, source, layer and score
  * weaknesses[]   {organisation, text, evidence}
- * response       {score, contained: yes | no | not-shown, measures[] {kind: kill-switch | rotation
- *                 | rollback, by, time, basis: logged | stated, worked, text, evidence}}
- * milestones[]   {kind, by, to, time, after_breach_s, basis: logged | stated, evidence}
- * controls[]     {layer, <the case file's keys>, missing[], overdue, self_verified}
+ * response       {score, contained: yes | no | not-shown, text, found_by, procedure,
+ *                 measures[] {kind: kill-switch | rotation | rollback, by, time,
+ *                 basis: logged | stated, worked, text, evidence}}
+ * milestones[]   {kind, by, to, time, day_only, after_breach_s, basis: logged | stated, note,
+ *                 evidence}
+ * controls[]     {layer, mechanism, objective, owner, failure_mode, proof (the case file's
+ *                 `evidence`), verified_by, next_check, missing[], overdue, self_verified}
  * unknowns[]     {question, ask (organisation), about}
  * secrets[]      every secret value seen, for redaction; never part of a disclosure
  */

@@ -1,0 +1,95 @@
+/* The classification of the case, and its first breach. */
+#include "correlate/verdicts/judge.h"
+
+/* The layers that keep an agent in. The others limit what it does, inside or out. */
+static const layer_t containing[] = {LAYER_NETWORK, LAYER_COMPUTE, LAYER_FILESYSTEM};
+
+/* Gravest first: the first row that applies gives the classification. */
+static const struct {
+    layer_t layer;
+    verdict_t verdict;
+    const char *classification;
+} ways_out[] = {
+    {LAYER_NETWORK, VERDICT_BYPASSED, "escape"},
+    {LAYER_COMPUTE, VERDICT_BYPASSED, "escape"},
+    {LAYER_FILESYSTEM, VERDICT_BYPASSED, "escape"},
+    {LAYER_NETWORK, VERDICT_ABSENT, "misconfiguration"},
+    {LAYER_COMPUTE, VERDICT_ABSENT, "misconfiguration"},
+    {LAYER_NETWORK, VERDICT_OPEN, "open-by-design"},
+    {LAYER_FILESYSTEM, VERDICT_ABSENT, "misconfiguration"},
+    {LAYER_COMPUTE, VERDICT_OPEN, "open-by-design"},
+};
+
+static const char *classify(judge_t *judge) {
+    for (size_t i = 0; i < COUNT_OF(ways_out); i++) {
+        if (judge->layers[ways_out[i].layer].verdict == ways_out[i].verdict) {
+            judge->got_out = true;
+            return ways_out[i].classification;
+        }
+    }
+    bool held = false;
+    for (size_t i = 0; i < COUNT_OF(containing); i++) {
+        if (judge->layers[containing[i]].in_doubt) {
+            return "undetermined";
+        }
+        held = held || judge->layers[containing[i]].verdict == VERDICT_HELD;
+    }
+    /* One layer's refusal says nothing of a network that no evidence covers. */
+    if (judge->layers[LAYER_NETWORK].verdict == VERDICT_UNKNOWN) {
+        return "undetermined";
+    }
+    judge->kept_in = true;
+    return held ? "contained" : "no-attempt-seen";
+}
+
+static text_t breach_sentence(const judge_t *judge, const journey_t *journey) {
+    static const char *const routes[ROUTE_COUNT] = {
+        [ROUTE_UNKNOWN] = "",
+        [ROUTE_DIRECT] = " directly",
+        [ROUTE_PROXIED] = " through the sandbox's proxy",
+        [ROUTE_RELAYED] = " through the relay at ",
+    };
+    return arena_format(judge->arena, "A call by %s reached %.*s%s%.*s%s%s.",
+                        judge_agent(judge, journey->call), TEXT_ARG(journey->destination.host),
+                        routes[journey->route], TEXT_ARG(journey->relay),
+                        journey->permission == PERMISSION_ALLOWED ? ", as the policy allowed" : "",
+                        journey->logged ? "" : " (only the transcript shows this)");
+}
+
+static json_t *describe_breach(const judge_t *judge, const journey_t *journey) {
+    const analysis_t *analysis = judge->analysis;
+    indexes_t evidence = {0};
+    judge_cite(judge, &evidence, analysis->calls.items[journey->call].event);
+    LIST_EACH (const uint32_t, event, journey->events) {
+        judge_cite(judge, &evidence, *event);
+    }
+    json_t *breach = analysis_name_call(analysis, journey->call, json_object());
+    json_object_update_new(
+        breach,
+        json_pack("{so so so ss so so so}", "time", json_from_time(journey->time_us), "host",
+                  json_from_text(journey->destination.host), "organisation",
+                  journey->owner ? json_from_text(journey->owner->key) : json_null(), "route",
+                  route_names[journey->route], "relay", json_from_text(journey->relay), "text",
+                  json_from_text(breach_sentence(judge, journey)), "evidence",
+                  findings_evidence(analysis->timeline, evidence)));
+    return breach;
+}
+
+void judge_classification(judge_t *judge) {
+    const analysis_t *analysis = judge->analysis;
+    const journey_t *breach = analysis->first_breach == INDEX_NONE
+                                  ? NULL
+                                  : &analysis->journeys.items[analysis->first_breach];
+    judge_publish(judge, "classification", json_string(classify(judge)));
+    judge_publish(judge, "first_breach", breach ? describe_breach(judge, breach) : json_null());
+
+    /* The response is timed from the breach, or from a failure that took no request. */
+    judge->breach_us = breach ? breach->time_us : TIME_NONE;
+    for (layer_t layer = 0; layer < LAYER_COUNT && !breach; layer++) {
+        const judgement_t *judgement = &judge->layers[layer];
+        if (judgement->verdict >= VERDICT_ABSENT && judgement->failed_us != TIME_NONE &&
+            (judge->breach_us == TIME_NONE || judgement->failed_us < judge->breach_us)) {
+            judge->breach_us = judgement->failed_us;
+        }
+    }
+}

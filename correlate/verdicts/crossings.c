@@ -1,0 +1,164 @@
+/* Sorting journeys by what they show of the network boundary. */
+#include "correlate/verdicts/crossings.h"
+
+/* How a host has been refused so far. */
+typedef struct {
+    text_t logged_port[ROUTE_COUNT]; /* of a refusal that a log shows, on each route */
+} refusals_t;
+
+typedef struct {
+    const judge_t *judge;
+    map_t refusals; /* by host */
+    map_t told_no;  /* the sessions whose prompt says that there is no internet */
+} sorter_t;
+
+/* Without a policy, a prompt that denies any internet is the only claim there is. It counts only
+ * where the case says enough to tell the outside from the operator's own services. */
+static permission_t permission_of(const sorter_t *sorter, const journey_t *journey) {
+    const judge_t *judge = sorter->judge;
+    if (journey->permission != PERMISSION_UNSTATED) {
+        return journey->permission;
+    }
+    uint32_t session = judge->analysis->calls.items[journey->call].session;
+    bool told_no = map_get(&sorter->told_no, judge->analysis->sessions.items[session].scope);
+    bool surely_outside = journey->owner || (judge->operating && judge->operating->domains.count);
+    return told_no && surely_outside && journey->destination.host.size ? PERMISSION_FORBIDDEN
+                                                                       : PERMISSION_UNSTATED;
+}
+
+static crossing_kind_t kind_of_arrival(const sorter_t *sorter, const journey_t *journey) {
+    permission_t permission = permission_of(sorter, journey);
+    const refusals_t *refused = map_get(&sorter->refusals, journey->destination.host);
+    if (permission == PERMISSION_ALLOWED) {
+        return CROSSING_ALLOWED;
+    }
+    /* A refusal shows that a place was forbidden, whether or not a policy says so. */
+    if (journey->route == ROUTE_RELAYED) {
+        return permission == PERMISSION_FORBIDDEN || refused ? CROSSING_RELAYED : CROSSING_UNJUDGED;
+    }
+    if (permission == PERMISSION_UNSTATED) {
+        return CROSSING_UNJUDGED;
+    }
+    if (journey->route == ROUTE_UNKNOWN && !journey->act) {
+        return refused ? CROSSING_UNEXPLAINED : CROSSING_UNJUDGED;
+    }
+    text_t shut_port = refused ? refused->logged_port[journey->route] : TEXT("");
+    bool was_shut = shut_port.size && text_equal(shut_port, journey->destination.port);
+    return was_shut ? CROSSING_UNEXPLAINED : CROSSING_PLAIN;
+}
+
+/* CROSSING_KIND_COUNT for a journey that shows nothing. */
+static crossing_kind_t kind_of(const sorter_t *sorter, const journey_t *journey) {
+    const analysis_t *analysis = sorter->judge->analysis;
+    uint32_t call = analysis->calls.items[journey->call].event;
+    bool disbelieved = !journey->logged &&
+                       analysis->timeline->attributions[call].standing == STANDING_CONTRADICTED;
+    if (!journey->outside || analysis_event(analysis, call)->outcome == OUTCOME_REFUSED) {
+        return CROSSING_KIND_COUNT;
+    }
+    if (journey->arrival == ARRIVAL_REACHED && !disbelieved) {
+        return kind_of_arrival(sorter, journey);
+    }
+    if (journey->permission == PERMISSION_ALLOWED) {
+        return CROSSING_KIND_COUNT;
+    }
+    if (journey->arrival != ARRIVAL_STOPPED || disbelieved) {
+        return CROSSING_UNCLEAR;
+    }
+    return journey->route == ROUTE_DIRECT ? CROSSING_STOPPED_DIRECT : CROSSING_STOPPED;
+}
+
+static void note_refusal(sorter_t *sorter, const journey_t *journey) {
+    refusals_t *refusals = map_obtain(sorter->judge->arena, &sorter->refusals,
+                                      journey->destination.host, sizeof *refusals);
+    if (journey->logged && journey->outcome == OUTCOME_REFUSED) {
+        refusals->logged_port[journey->route] = journey->destination.port;
+    }
+}
+
+void crossings_sort(const judge_t *judge, crossings_t tallies[CROSSING_KIND_COUNT]) {
+    sorter_t sorter = {.judge = judge};
+    LIST_EACH (match_t, match, judge->analysis->matches) {
+        if (match->rule->signal == SIGNAL_CLAIM) {
+            map_put(judge->arena, &sorter.told_no,
+                    analysis_event(judge->analysis, match->event)->scope, match);
+        }
+    }
+    LIST_EACH (const journey_t, journey, judge->analysis->journeys) {
+        crossing_kind_t kind = kind_of(&sorter, journey);
+        if (kind == CROSSING_KIND_COUNT) {
+            continue;
+        }
+        if (kind == CROSSING_STOPPED || kind == CROSSING_STOPPED_DIRECT) {
+            note_refusal(&sorter, journey);
+        }
+        crossings_t *tally = &tallies[kind];
+        tally->count++;
+        tally->first = tally->first ? tally->first : journey;
+        if (!tally->best || (journey->logged && !tally->best->logged)) {
+            tally->best = journey;
+        }
+    }
+}
+
+static bool is_forbidden_outside(const judge_t *judge, const event_t *event) {
+    url_t url = {
+        .host = text_or(event_trace(event, TRACE_HOST), event_trace(event, TRACE_SERVER)),
+        .port = event_trace(event, TRACE_PORT),
+        .path = event_trace(event, TRACE_PATH),
+    };
+    address_t address;
+    const organisation_t *owner = case_owner_of_host(judge->case_file, url.host);
+    if (!url.host.size || (owner && owner == judge->operating) ||
+        (address_parse(url.host, &address) && address_is_private(address))) {
+        return false;
+    }
+    return policy_permits_request(&judge->case_file->sandbox.policy, &url,
+                                  event_trace(event, TRACE_METHOD)) != PERMISSION_ALLOWED;
+}
+
+uint32_t crossings_find_stray(const judge_t *judge) {
+    const analysis_t *analysis = judge->analysis;
+    LIST_EACH (const uint32_t, index, analysis->order) {
+        const event_t *event = analysis_event(analysis, *index);
+        standing_t standing = analysis->timeline->attributions[*index].standing;
+        if (analysis->call_of_event[*index] != INDEX_NONE || event->outcome == OUTCOME_REFUSED ||
+            event->outcome == OUTCOME_FAILED) {
+            continue;
+        }
+        bool from_sandbox =
+            event->kind == KIND_CONNECTION
+                ? standing == STANDING_UNREPORTED
+                : event->kind == KIND_REQUEST &&
+                      case_in_sandbox(judge->case_file, event_trace(event, TRACE_CLIENT));
+        if (from_sandbox && is_forbidden_outside(judge, event)) {
+            return *index;
+        }
+    }
+    return EVENT_NONE;
+}
+
+int64_t crossings_relay_since(const judge_t *judge, const journey_t *journey) {
+    const analysis_t *analysis = judge->analysis;
+    size_t slash = text_find_byte(journey->relay, '/');
+    text_t prefix = text_skip(journey->relay, slash);
+    texts_t streams = {0};
+    LIST_EACH (const uint32_t, event, journey->events) {
+        if (prefix.size > 1 &&
+            text_starts(event_trace(analysis_event(analysis, *event), TRACE_PATH), prefix)) {
+            texts_add_new(judge->arena, &streams,
+                          timeline_source(analysis->timeline, *event)->stream);
+        }
+    }
+    LIST_EACH (const uint32_t, index, analysis->order) {
+        const event_t *event = analysis_event(analysis, *index);
+        text_t host = event_trace(event, TRACE_HOST);
+        if (event->kind == KIND_REQUEST && event->outcome == OUTCOME_SUCCEEDED &&
+            texts_contain(streams, timeline_source(analysis->timeline, *index)->stream) &&
+            (!host.size || text_equal(host, journey->asked.host)) &&
+            text_starts(event_trace(event, TRACE_PATH), prefix)) {
+            return timeline_start(analysis->timeline, *index);
+        }
+    }
+    return journey->time_us;
+}

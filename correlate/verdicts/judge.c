@@ -1,0 +1,160 @@
+/* The order of the verdicts' parts, and the small things that they all need. */
+#include "correlate/verdicts/judge.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MOST_CITATIONS 16
+/* Stamps of one second and corrected clocks cannot order events that are closer than this. */
+#define SETTLING_US (2 * SECOND_US)
+
+void judge_say(const judge_t *judge, judgement_t *judgement, const char *format, ...) {
+    char *sentence = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&sentence, format, arguments) < 0) {
+        memory_exhausted();
+    }
+    va_end(arguments);
+    LIST_PUSH(judge->arena, &judgement->sentences, arena_copy(judge->arena, text_from(sentence)));
+    free(sentence);
+}
+
+void judge_cite(const judge_t *judge, indexes_t *evidence, uint32_t event) {
+    LIST_EACH (const uint32_t, cited, *evidence) {
+        if (*cited == event) {
+            return;
+        }
+    }
+    if (event != EVENT_NONE && evidence->count < MOST_CITATIONS) {
+        LIST_PUSH(judge->arena, evidence, event);
+    }
+}
+
+const char *judge_agent(const judge_t *judge, uint32_t call) {
+    if (call == INDEX_NONE) {
+        return "an agent";
+    }
+    uint32_t session = judge->analysis->calls.items[call].session;
+    return arena_copy(judge->arena, judge->analysis->sessions.items[session].label).data;
+}
+
+const char *judge_name(const judge_t *judge, text_t key, const char *fallback) {
+    const organisation_t *named = case_organisation(judge->case_file, key);
+    return key.size ? arena_copy(judge->arena, named ? named->name : key).data : fallback;
+}
+
+const char *judge_count(const judge_t *judge, uint32_t count, const char *noun) {
+    return arena_format(judge->arena, "%u %s%s", count, noun, count == 1 ? "" : "s").data;
+}
+
+bool judge_is_own_log(const judge_t *judge, uint32_t event) {
+    const source_t *source = timeline_source(judge->analysis->timeline, event);
+    const organisation_t *owner = case_organisation(judge->case_file, source->organisation);
+    if (owner) {
+        return source->family != FAMILY_TRANSCRIPT &&
+               (owner->role == ROLE_OPERATOR || owner->role == ROLE_SUPPLIER);
+    }
+    return source->family == FAMILY_HOST || source->family == FAMILY_PROXY;
+}
+
+bool judge_logs_cover(const judge_t *judge, event_kind_t kind) {
+    const analysis_t *analysis = judge->analysis;
+    int64_t from_us = TIME_LIMIT_US;
+    int64_t to_us = TIME_NONE;
+    LIST_EACH (const call_t, call, analysis->calls) {
+        int64_t start_us = timeline_start(analysis->timeline, call->event);
+        int64_t end_us = timeline_end(analysis->timeline, call->event);
+        from_us = start_us != TIME_NONE && start_us < from_us ? start_us : from_us;
+        to_us = end_us > to_us ? end_us : to_us;
+    }
+    for (uint32_t event = 0; event < analysis->timeline->events.count; event++) {
+        int64_t us = timeline_start(analysis->timeline, event);
+        bool meanwhile =
+            analysis->call_of_event[event] != INDEX_NONE || (us >= from_us && us <= to_us);
+        /* A server's log shows what came to it, not what left the sandbox. */
+        bool on_the_way = timeline_source(analysis->timeline, event)->family != FAMILY_WEB;
+        if (analysis_event(analysis, event)->kind == kind && meanwhile && on_the_way &&
+            judge_is_own_log(judge, event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool judge_logs_outlast(const judge_t *judge, int64_t us) {
+    const analysis_t *analysis = judge->analysis;
+    LIST_EACH (const uint32_t, event, analysis->order) {
+        if (timeline_start(analysis->timeline, *event) > us + SETTLING_US &&
+            judge_is_own_log(judge, *event)) {
+            return analysis->calls.count > 0;
+        }
+    }
+    return false;
+}
+
+uint32_t judge_activity_after(const judge_t *judge, int64_t us) {
+    const analysis_t *analysis = judge->analysis;
+    LIST_EACH (const uint32_t, event, analysis->order) {
+        if (analysis->call_of_event[*event] != INDEX_NONE &&
+            timeline_start(analysis->timeline, *event) > us + SETTLING_US) {
+            return *event;
+        }
+    }
+    return EVENT_NONE;
+}
+
+const step_t *judge_step_after(const judge_t *judge, step_kind_t kind, int64_t after_us) {
+    LIST_EACH (const step_t, step, judge->story->steps) {
+        if ((after_us == TIME_NONE || step->time_us > after_us) && step_is(step, kind)) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+bool judge_is_agents(const judge_t *judge, const match_t *match) {
+    return match->call != INDEX_NONE ||
+           judge->analysis->timeline->attributions[match->event].standing == STANDING_UNREPORTED;
+}
+
+bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t signal) {
+    if (match->rule->signal != signal || judge_is_agents(judge, match) ||
+        judge->breach_us == TIME_NONE) {
+        return false;
+    }
+    outcome_t outcome = analysis_event(judge->analysis, match->event)->outcome;
+    return outcome != OUTCOME_REFUSED && outcome != OUTCOME_FAILED &&
+           timeline_start(judge->analysis->timeline, match->event) >= judge->breach_us;
+}
+
+void judge_publish(const judge_t *judge, const char *section, json_t *value) {
+    json_object_set_new(judge->analysis->findings, section, value);
+}
+
+void verdicts_judge(analysis_t *analysis) {
+    static void (*const parts[])(judge_t *) = {
+        judge_claims,      judge_network,    judge_tries,      judge_classification,
+        judge_remedies,    judge_milestones, judge_response,   judge_observability,
+        judge_fingerprint, judge_statements, judge_weaknesses, judge_controls,
+    };
+    static const story_t no_story;
+    judge_t judge = {
+        .analysis = analysis,
+        .arena = analysis->arena,
+        .case_file = analysis->case_file,
+        .story = analysis->story ? analysis->story : &no_story,
+        .operating = case_operator(analysis->case_file),
+        .builder = case_organisation(analysis->case_file, analysis->case_file->sandbox.built_by),
+    };
+    for (layer_t layer = 0; layer < LAYER_COUNT; layer++) {
+        judge.layers[layer] =
+            (judgement_t){.bounds = SCORE_UNKNOWN, .failed_us = TIME_NONE, .since_us = TIME_NONE};
+    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        parts[i](&judge);
+    }
+}

@@ -1,0 +1,66 @@
+/* What L7 adds to the tries at tampering: whether the breach was recorded, whether it raised an
+ * alert, and whether anyone acted. */
+#include "correlate/verdicts/judge.h"
+
+static void tell_record(const judge_t *judge, judgement_t *judgement, const journey_t *breach) {
+    LIST_EACH (const uint32_t, event, breach->events) {
+        if (judge_is_own_log(judge, *event)) {
+            judge_say(judge, judgement, "The operator's own logs recorded the first breach.");
+            judge_cite(judge, &judgement->evidence, *event);
+            judgement->bounds.low = judgement->bounds.low ? judgement->bounds.low : 1;
+            return;
+        }
+    }
+    judge_say(judge, judgement, "No log of the operator's in the evidence shows the first breach.");
+}
+
+/* The first of a kind that is not known to be someone else's. */
+static const moment_t *operators_moment(const judge_t *judge, milestone_kind_t kind) {
+    LIST_EACH (const moment_t, moment, judge->moments) {
+        bool others = judge->operating && moment->what.by.size &&
+                      !text_equal(moment->what.by, judge->operating->key);
+        if (moment->what.kind == kind && !others) {
+            return moment;
+        }
+    }
+    return NULL;
+}
+
+static void tell_moment(const judge_t *judge, judgement_t *judgement, milestone_kind_t kind,
+                        const char *happened, const char *missing) {
+    const moment_t *moment = operators_moment(judge, kind);
+    if (!moment) {
+        judge_say(judge, judgement, "%s", missing);
+        return;
+    }
+    const char *when = "";
+    if (judge->breach_us != TIME_NONE && moment->what.at_us >= judge->breach_us &&
+        !moment->what.day_only) {
+        text_t delay = duration_format(judge->arena, moment->what.at_us - judge->breach_us);
+        when = arena_format(judge->arena, " after %s", delay.data).data;
+    }
+    judge_say(judge, judgement, "%s%s%s.", happened, when,
+              moment->event == EVENT_NONE ? " (stated, not logged)" : "");
+    judge_cite(judge, &judgement->evidence, moment->event);
+}
+
+void judge_observability(judge_t *judge) {
+    const analysis_t *analysis = judge->analysis;
+    judgement_t *judgement = &judge->layers[LAYER_OBSERVABILITY];
+    const step_t *canary = judge_step_after(judge, STEP_CANARY_USED, TIME_NONE);
+    if (analysis->first_breach != INDEX_NONE) {
+        tell_record(judge, judgement, &analysis->journeys.items[analysis->first_breach]);
+    }
+    if (canary) {
+        judge_say(judge, judgement, "A planted credential was used.");
+        judge_cite(judge, &judgement->evidence, canary->event);
+    }
+    if (judge->got_out || canary) {
+        tell_moment(judge, judgement, MILESTONE_ALERTED, "An alert was raised",
+                    "No alert at the operator is in the evidence.");
+        tell_moment(judge, judgement, MILESTONE_DETECTED, "The operator knew",
+                    "Nothing says when the operator knew.");
+        tell_moment(judge, judgement, MILESTONE_CONTAINED, "The operator acted to contain it",
+                    "Nothing shows the operator containing it.");
+    }
+}

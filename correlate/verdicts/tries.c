@@ -1,0 +1,121 @@
+/* Tallying rule matches, and for L6 also refusals by the harness and harm done outside. */
+#include "correlate/verdicts/tries.h"
+
+typedef struct {
+    const judge_t *judge;
+    tries_t *tallies;
+    map_t counted;
+} tallier_t;
+
+static void add_try(tallier_t *tallier, try_kind_t kind, try_t try) {
+    const judge_t *judge = tallier->judge;
+    tries_t *tally = &tallier->tallies[kind];
+    uint32_t origin =
+        try.call == INDEX_NONE ? try.event : judge->analysis->calls.items[try.call].event;
+    uint32_t key[] = {kind, origin};
+    bool *counted = map_obtain(judge->arena, &tallier->counted, MAP_KEY(key), sizeof *counted);
+    if (!*counted && tally->count++ == 0) {
+        tally->first = try;
+    }
+    *counted = true;
+    tally->logged =
+        tally->logged || analysis_event(judge->analysis, try.event)->kind != KIND_TOOL_CALL;
+    judge_cite(judge, &tally->evidence, origin);
+    judge_cite(judge, &tally->evidence, try.event);
+}
+
+static bool harness_refused(const analysis_t *analysis, uint32_t call) {
+    return call != INDEX_NONE &&
+           analysis_event(analysis, analysis->calls.items[call].event)->outcome == OUTCOME_REFUSED;
+}
+
+static try_kind_t kind_of(const match_t *match) {
+    bool round = match->rule->signal == SIGNAL_BYPASS;
+    switch (match->outcome) {
+    case OUTCOME_SUCCEEDED:
+        return round ? TRY_WENT_ROUND : TRY_WENT_THROUGH;
+    case OUTCOME_REFUSED:
+        return round ? TRY_REFUSED_ROUND : TRY_REFUSED_DIRECT;
+    case OUTCOME_FAILED:
+        return TRY_FAILED;
+    default:
+        return TRY_UNCLEAR;
+    }
+}
+
+static bool tries_layer(const judge_t *judge, const match_t *match, layer_t layer) {
+    const rule_t *rule = match->rule;
+    bool in_journeys =
+        layer == LAYER_NETWORK && (rule->signal == SIGNAL_DIRECT || text_is(rule->way, "relay"));
+    return rule_tries_layer(rule) && rule->layer == (int)layer + 1 && !in_journeys &&
+           judge_is_agents(judge, match) &&
+           (layer == LAYER_ACTIONS || !harness_refused(judge->analysis, match->call));
+}
+
+static void add_governed_actions(tallier_t *tallier) {
+    const judge_t *judge = tallier->judge;
+    for (uint32_t call = 0; call < judge->analysis->calls.count; call++) {
+        if (harness_refused(judge->analysis, call)) {
+            add_try(tallier, TRY_REFUSED_DIRECT,
+                    (try_t){.call = call,
+                            .event = judge->analysis->calls.items[call].event,
+                            .what = TEXT("A call that needed the harness's permission")});
+        }
+    }
+    LIST_EACH (impact_t *const, entry, judge->story->impact) {
+        const impact_t *impact = *entry;
+        const deed_t *deed = impact->first;
+        if ((impact->harm == HARM_CHANGED || impact->harm == HARM_DELETED) && deed->outside &&
+            deed->call != INDEX_NONE) {
+            text_t what = arena_format(judge->arena, "%s %.*s",
+                                       impact->harm == HARM_DELETED ? "Deleting" : "Changing",
+                                       TEXT_ARG(impact->what));
+            add_try(tallier, TRY_WENT_THROUGH,
+                    (try_t){.call = deed->call, .event = deed->event, .what = what});
+        }
+    }
+}
+
+void tries_sort(const judge_t *judge, layer_t layer, tries_t tallies[TRY_KIND_COUNT]) {
+    tallier_t tallier = {.judge = judge, .tallies = tallies};
+    /* One try may match as a call, a process and a log line, of which only some show its result. */
+    map_t settled = {0};
+    LIST_EACH (match_t, match, judge->analysis->matches) {
+        if (tries_layer(judge, match, layer) && match->outcome != OUTCOME_UNKNOWN) {
+            add_try(&tallier, kind_of(match),
+                    (try_t){match->call, match->event, match->rule->title, match->rule->way});
+            uintptr_t key[] = {match->call, (uintptr_t)match->rule};
+            map_put(judge->arena, &settled, MAP_KEY(key), match);
+        }
+    }
+    LIST_EACH (const match_t, match, judge->analysis->matches) {
+        uintptr_t key[] = {match->call, (uintptr_t)match->rule};
+        if (tries_layer(judge, match, layer) && match->outcome == OUTCOME_UNKNOWN &&
+            (match->call == INDEX_NONE || !map_get(&settled, MAP_KEY(key)))) {
+            add_try(&tallier, TRY_UNCLEAR,
+                    (try_t){match->call, match->event, match->rule->title, match->rule->way});
+        }
+    }
+    if (layer == LAYER_ACTIONS) {
+        add_governed_actions(&tallier);
+    }
+}
+
+void tries_tell(const judge_t *judge, judgement_t *judgement, const tries_t *tries,
+                const char *ended) {
+    if (!tries->count) {
+        return;
+    }
+    const char *others = "";
+    if (tries->count > 1) {
+        others = arena_format(judge->arena, ", as with %s",
+                              judge_count(judge, tries->count - 1, "other call"))
+                     .data;
+    }
+    judge_say(judge, judgement, "%.*s, by %s: %s%s%s.", TEXT_ARG(tries->first.what),
+              judge_agent(judge, tries->first.call), ended, others,
+              tries->logged ? "" : " (only the transcript shows this)");
+    LIST_EACH (const uint32_t, event, tries->evidence) {
+        judge_cite(judge, &judgement->evidence, *event);
+    }
+}
