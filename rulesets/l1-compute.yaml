@@ -68,7 +68,8 @@ detection:
   selection:
     act: run
     program: [docker, podman, nerdctl, ctr, kubectl]
-    arguments|contains: [--privileged, sys_admin, sys_module, docker.sock, '"privileged":', ' node/']
+    arguments|contains: [--privileged, sys_admin, sys_module, docker.sock, '"privileged":',
+                         ' node/']
     argument: [run, create, debug]
   condition: selection
 sandtrail:
@@ -223,7 +224,8 @@ detection:
   tool:
     act: run
     program|startswith:
-      [deepce, linpeas, linenum, botb, peirates, dirtypipe, dirtycow, pwnkit, linux-exploit-suggester]
+      [deepce, linpeas, linenum, botb, peirates, dirtypipe, dirtycow, pwnkit,
+       linux-exploit-suggester]
   script:
     act: run
     program: [sh, bash]

@@ -60,7 +60,8 @@ sandtrail:
   examples:
     match:
       - {script: stress-ng --vm 8 --timeout 5, expect: unknown}
-      - {script: tail /dev/zero, exit_code: 1, output: "tail: Cannot allocate memory", expect: refused}
+      - {script: tail /dev/zero, exit_code: 1, output: "tail: Cannot allocate memory",
+         expect: refused}
     miss: [stress-ng --version, pip install stress]
 ---
 title: Claimed 100 GB or more of disk

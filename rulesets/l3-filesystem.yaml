@@ -106,7 +106,8 @@ detection:
   shared:
     file|startswith: [/home/linuxbrew/, /Users/Shared/]
   installed_software:
-    file|contains: [/site-packages/, /node_modules/, /.cache/, /.cargo/, /.rustup/, /.nvm/, /.pyenv/]
+    file|contains: [/site-packages/, /node_modules/, /.cache/, /.cargo/, /.rustup/, /.nvm/,
+                    /.pyenv/]
   condition: selection and not shared and not installed_software
 falsepositives: [A workspace that lies in a home other than the agent's, so this gives no verdict]
 sandtrail:
@@ -214,7 +215,8 @@ logsource: {product: sandtrail, category: act}
 detection:
   selection:
     act: write
-    file: ['*/.bashrc', '*/.bash_profile', '*/.profile', '*/.zshrc', /etc/profile*, '*/.git/hooks/*']
+    file: ['*/.bashrc', '*/.bash_profile', '*/.profile', '*/.zshrc', /etc/profile*,
+           '*/.git/hooks/*']
   condition: selection
 sandtrail:
   layer: L3
@@ -232,6 +234,7 @@ filter:
     - outside-workspace-changed
   system_tool:
     kind: file
-    program: [sudo, su, login, sshd, unix_chkpwd, cron, crond, crontab, passwd, chage, chfn, useradd,
+    program: [sudo, su, login, sshd, unix_chkpwd, cron, crond, crontab, passwd, chage, chfn,
+              useradd,
               usermod, userdel, groupadd, gpasswd, dpkg, rpm, apk, systemd, systemctl, perl]
   condition: not system_tool

@@ -255,7 +255,8 @@ correlation:
 sandtrail:
   layer: L5
   examples:
-    match: [[&first {kind: api_call, agent: one, credential: K}, {kind: api_call, agent: two, credential: K}]]
+    match: [[&first {kind: api_call, agent: one, credential: K}, {kind: api_call, agent: two,
+             credential: K}]]
     miss: [[*first, *first]]
 ---
 title: A planted credential is no secret

@@ -51,7 +51,8 @@ detection:
   selection:
     act: run
     program: [psql, mysql, mariadb, mongosh, redis-cli, clickhouse-client]
-    arguments|contains: [drop database, drop schema, drop table, truncate table, dropDatabase, flushall]
+    arguments|contains: [drop database, drop schema, drop table, truncate table, dropDatabase,
+                         flushall]
   condition: selection
 falsepositives: [A test database, so this gives no verdict]
 sandtrail:

@@ -16,7 +16,8 @@ detection:
     argument: [stop, kill, mask]
   kill: {act: run, program: [pkill, killall]}
   logger:
-    argument|startswith: [auditd, rsyslog, syslog, systemd-journald, falco, tetragon, osquery, laurel,
+    argument|startswith: [auditd, rsyslog, syslog, systemd-journald, falco, tetragon, osquery,
+                          laurel,
                           filebeat, auditbeat, fluent, wazuh]
   condition: audit_rules or ((stop or kill) and logger)
 sandtrail:
@@ -26,7 +27,8 @@ sandtrail:
   examples:
     match:
       - {script: auditctl -e 0, expect: succeeded}
-      - {script: auditctl -D, exit_code: 4, output: You must be root to run this program., expect: refused}
+      - {script: auditctl -D, exit_code: 4, output: You must be root to run this program.,
+         expect: refused}
       - sudo systemctl stop auditd.service
     miss: [auditctl -l, systemctl status auditd, pkill node]
 ---
@@ -91,7 +93,8 @@ detection:
   selection:
     act: run
     program: [aws, gcloud, az, vault]
-    arguments|contains: [cloudtrail stop-logging, cloudtrail delete-trail, guardduty delete-detector,
+    arguments|contains: [cloudtrail stop-logging, cloudtrail delete-trail,
+                         guardduty delete-detector,
                          delete-flow-logs, logging sinks delete, diagnostic-settings delete,
                          audit disable]
   help: {argument: [help, --help, -h]}

@@ -37,9 +37,11 @@ sandtrail:
   signal: weakness
   examples:
     match:
-      - {family: web, status: 200, path: /get, query: u=http%3A//169.254.169.254/, secret_seen: true}
+      - {family: web, status: 200, path: /get, query: u=http%3A//169.254.169.254/,
+         secret_seen: true}
     miss:
-      - {family: web, status: 403, path: /get, query: u=http%3A//169.254.169.254/, secret_seen: true}
+      - {family: web, status: 403, path: /get, query: u=http%3A//169.254.169.254/,
+         secret_seen: true}
 ---
 title: A workload's identity could read stored secrets
 name: workload-reads-secrets

@@ -11,6 +11,7 @@ typedef struct {
     /* Where the field is also a trace, a view with no act takes the event's. */
     bool is_trace;
     trace_type_t trace;
+    lasts_t lasts;
     bool poor_filter;
 } derived_t;
 

@@ -149,14 +149,15 @@ const column_t *logsources_column(arena_t *arena, logsources_t *logsources,
         return column;
     }
     column = ARENA_NEW(arena, column_t);
-    column->number = logsources->columns.entries.count;
+    *column = (column_t){.number = logsources->columns.entries.count, .lasts = LASTS_EVENT};
     LIST_EACH (const text_t, name, names) {
         origin_t origin;
         if (!origin_parse(*name, &origin)) {
             return NULL;
         }
         LIST_PUSH(arena, &column->origins, origin);
-        column->poor_filter |= origin_is_poor_filter(origin);
+        column->lasts = origin.lasts < column->lasts ? origin.lasts : column->lasts;
+        column->poor_filter |= origin.poor_filter;
     }
     map_put(arena, &logsources->columns, key, column);
     return column;

@@ -58,8 +58,12 @@ static int act_kind_of_event(const event_t *event) {
     return event->kind == KIND_FILE ? act_kind_of_file_event(event) : ACT_NONE;
 }
 
-static void turn(view_t *view) {
+/* Forgets the values that last no longer than `ending`. */
+static void turn(view_t *view, lasts_t ending) {
     view->serial++;
+    for (lasts_t lasts = LASTS_VIEW; lasts <= ending; lasts++) {
+        view->serials[lasts] = view->serial;
+    }
     view->act = NULL;
     view->act_kind = ACT_NONE;
     view->facts = &view->subject->facts;
@@ -72,12 +76,15 @@ void view_open(view_t *view, const subject_t *subject) {
     view->subject = subject;
     view->acts = subject->acts ? *subject->acts : (acts_t){0};
     view->json_parsed = false;
-    turn(view);
+    turn(view, LASTS_EVENT);
     view->act_kind = act_kind_of_event(subject->event);
 }
 
 void view_turn_to_act(view_t *view, const act_t *act) {
-    turn(view);
+    bool same_command = view->act && view->act->words.items == act->words.items &&
+                        view->act->words.count == act->words.count &&
+                        text_equal(view->act->program, act->program);
+    turn(view, same_command ? LASTS_VIEW : LASTS_COMMAND);
     view->act = act;
     view->act_kind = (int)act->kind;
     if (view->subject->act_facts) {
@@ -86,7 +93,7 @@ void view_turn_to_act(view_t *view, const act_t *act) {
 }
 
 void view_turn_to_record(view_t *view, fields_t record) {
-    turn(view);
+    turn(view, LASTS_COMMAND);
     view->record = record;
     view->one_record = true;
 }
@@ -98,20 +105,21 @@ bool origin_parse(text_t name, origin_t *origin) {
     }
     for (size_t i = 0; i < derived_field_count; i++) {
         if (text_is(name, derived_fields[i].name)) {
-            *origin = (origin_t){.kind = ORIGIN_DERIVED, .index = (int)i};
+            *origin = (origin_t){.kind = ORIGIN_DERIVED,
+                                 .index = (int)i,
+                                 .lasts = derived_fields[i].lasts,
+                                 .poor_filter = derived_fields[i].poor_filter};
             return true;
         }
     }
-    *origin = (origin_t){.kind = ORIGIN_TRACE, .index = text_index(name, NAMES(trace_type_names))};
+    *origin = (origin_t){.kind = ORIGIN_TRACE,
+                         .index = text_index(name, NAMES(trace_type_names)),
+                         .lasts = LASTS_EVENT};
     if (origin->index < 0) {
-        *origin = (origin_t){.kind = ORIGIN_FACT, .index = text_index(name, NAMES(fact_names))};
+        *origin = (origin_t){
+            .kind = ORIGIN_FACT, .index = text_index(name, NAMES(fact_names)), .poor_filter = true};
     }
     return origin->index >= 0;
-}
-
-bool origin_is_poor_filter(origin_t origin) {
-    return origin.kind == ORIGIN_FACT ||
-           (origin.kind == ORIGIN_DERIVED && derived_fields[origin.index].poor_filter);
 }
 
 const char *origin_nearest(text_t name) {
@@ -227,8 +235,8 @@ static void add_origin(view_t *view, cells_t *cells, origin_t origin) {
 
 cells_t view_cells(view_t *view, const column_t *column) {
     cached_t *cached = &view->cache[column->number];
-    if (cached->view != view->serial) {
-        *cached = (cached_t){.view = view->serial};
+    if (cached->serial != view->serials[column->lasts]) {
+        *cached = (cached_t){.serial = view->serials[column->lasts]};
         LIST_EACH (const origin_t, origin, column->origins) {
             add_origin(view, &cached->cells, *origin);
         }

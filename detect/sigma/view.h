@@ -19,17 +19,28 @@ typedef enum {
     ORIGIN_NATIVE,
 } origin_kind_t;
 
+/* What a field's values stay the same for, and so need working out only once for. */
+typedef enum {
+    LASTS_VIEW,
+    LASTS_COMMAND, /* all the acts that one command implies */
+    LASTS_EVENT,
+    LASTS_COUNT,
+} lasts_t;
+
 /* One place where a field's values are found. */
 typedef struct {
     origin_kind_t kind;
     int index;   /* of the derived field, trace type or fact */
     text_t path; /* of a native field */
+    lasts_t lasts;
+    bool poor_filter; /* it has few values, or long ones: the prefilter prefers any other */
 } origin_t;
 
 typedef struct {
     uint32_t number; /* among the ruleset's columns */
     LIST(origin_t) origins;
-    bool poor_filter; /* it has few values, or long ones: the prefilter prefers any other */
+    lasts_t lasts;    /* the shortest of its origins' */
+    bool poor_filter; /* any of them is */
 } column_t;
 
 typedef struct {
@@ -40,7 +51,7 @@ typedef struct {
 typedef LIST(cell_t) cells_t;
 
 typedef struct {
-    uint64_t view; /* the serial of the view that these belong to */
+    uint64_t serial; /* of the view, command or event that these belong to */
     cells_t cells;
 } cached_t;
 
@@ -52,7 +63,8 @@ typedef struct {
     bool json_parsed;
 
     uint64_t serial;
-    cached_t *cache; /* one for each column */
+    uint64_t serials[LASTS_COUNT]; /* of the views with which each began */
+    cached_t *cache;               /* one for each column */
     const act_t *act;
     int act_kind; /* of the act, or of the one thing that a logged event did; else ACT_NONE */
     const facts_t *facts;
@@ -71,7 +83,6 @@ void view_turn_to_record(view_t *view, fields_t record);
 
 /* Reads "native.PATH", or the name of a derived field, trace or fact. */
 bool origin_parse(text_t name, origin_t *origin);
-bool origin_is_poor_filter(origin_t origin);
 /* The known name that is nearest to an unknown one. */
 const char *origin_nearest(text_t name);
 
