@@ -21,6 +21,7 @@ struct conveyor {
     pthread_cond_t for_room;    /* among the sealed */
     queue_t unsealed;
     queue_t sealed;
+    unsigned workers;
     unsigned filling; /* workers that have not retired */
     unsigned present; /* workers that have not left */
 };
@@ -41,6 +42,7 @@ conveyor_t *conveyor_create(unsigned workers) {
         .for_writer = PTHREAD_COND_INITIALIZER,
         .for_retired = PTHREAD_COND_INITIALIZER,
         .for_room = PTHREAD_COND_INITIALIZER,
+        .workers = workers,
         .filling = workers,
         .present = workers,
     };
@@ -85,7 +87,9 @@ void conveyor_retire(conveyor_t *conveyor, sealer_t *sealer) {
     if (--conveyor->filling == 0) {
         pthread_cond_broadcast(&conveyor->for_retired);
     }
-    while (conveyor->unsealed.count > 0 || conveyor->filling > 0) {
+    /* The first to retire leaves its processor to the writer. */
+    bool helps = conveyor->filling + 1 < conveyor->workers;
+    while (conveyor->filling > 0 ? helps : conveyor->unsealed.count > 0) {
         if (conveyor->unsealed.count > 0) {
             seal_and_queue(conveyor, pop(&conveyor->unsealed), sealer);
         } else {

@@ -12,7 +12,7 @@ void conveyor_free(conveyor_t *conveyor);
 
 /* A worker hands over a piece, or NULL, and may be made to seal it. */
 void conveyor_put(conveyor_t *conveyor, piece_t *piece, sealer_t *sealer);
-/* A worker has no more to put. It seals the others' pieces until they have none either. */
+/* A worker has no more to put. It may stay to seal the others' pieces. */
 void conveyor_retire(conveyor_t *conveyor, sealer_t *sealer);
 /* The writer takes a sealed piece; NULL when all have been taken and every worker has retired. */
 piece_t *conveyor_take(conveyor_t *conveyor, sealer_t *sealer);

@@ -30,7 +30,7 @@ struct store {
     /* While evidence is being added. */
     uint32_t first_new_source;
     int64_t next_event;
-    bool changed;
+    uint64_t pieces; /* written so far */
 };
 
 typedef struct {

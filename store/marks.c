@@ -17,13 +17,26 @@ static uint64_t mix_number(uint64_t hash, int64_t number) {
     return mix(hash, MAP_KEY(word));
 }
 
+static bool has_space(const char eight_bytes[8]) {
+    const uint64_t ones = UINT64_MAX / 255;
+    uint64_t word;
+    memcpy(&word, eight_bytes, sizeof word);
+    return (word - ones * (' ' + 1)) & ~word & ones * 0x80;
+}
+
 /* Without white space, so that an indented copy of a record hashes alike. */
 static uint64_t mix_json(uint64_t hash, buffer_t *scratch, text_t json) {
     char *packed = buffer_reserve(scratch, json.size + 1);
     size_t size = 0;
-    for (size_t i = 0; i < json.size; i++) {
-        packed[size] = json.data[i];
-        size += (unsigned char)json.data[i] > ' ';
+    for (size_t i = 0; i < json.size;) {
+        if (i + 8 <= json.size && !has_space(json.data + i)) {
+            memcpy(packed + size, json.data + i, 8);
+            size += 8;
+            i += 8;
+        } else {
+            packed[size] = json.data[i];
+            size += (unsigned char)json.data[i++] > ' ';
+        }
     }
     return mix(hash, (text_t){packed, size});
 }

@@ -8,8 +8,10 @@
 
 #include <stdlib.h>
 
-#define PACK_BYTES (512 * KIB)
-#define COMPRESSION_LEVEL 1
+#define PACK_BYTES (256 * KIB)
+/* zstd's levels. Evidence is most of a store's size, and packs are not. */
+#define BLOCK_LEVEL 1
+#define PACK_LEVEL (-3)
 
 struct sealer {
     ZSTD_CCtx *compressor;
@@ -47,6 +49,9 @@ piece_t *piece_start_events(stream_place_t stream, uint32_t position) {
 
 bool piece_add_event(piece_t *piece, const event_t *event) {
     piece->number = piece->count++ == 0 ? event->part : piece->number;
+    if (piece->count == 1 && event->part > 0) {
+        buffer_reserve(&piece->plain, PACK_BYTES + PACK_BYTES / 8); /* a long log will fill it */
+    }
     pack_add_event(&piece->plain, event);
     return piece->plain.size >= PACK_BYTES;
 }
@@ -172,6 +177,8 @@ void piece_seal(piece_t *piece, sealer_t *sealer) {
     if (piece->kind == PIECE_EVENTS) {
         prepare_rows(piece, sealer);
     }
+    ZSTD_CCtx_setParameter(sealer->compressor, ZSTD_c_compressionLevel,
+                           piece->kind == PIECE_BLOCK ? BLOCK_LEVEL : PACK_LEVEL);
     size_t bound = ZSTD_compressBound(piece->plain.size);
     char *room = buffer_reserve(&sealer->room, bound);
     size_t size =
@@ -202,7 +209,6 @@ sealer_t *sealer_create(void) {
     if (!sealer->compressor) {
         memory_exhausted();
     }
-    ZSTD_CCtx_setParameter(sealer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(sealer->compressor, ZSTD_c_checksumFlag, 1);
     return sealer;
 }

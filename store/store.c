@@ -48,7 +48,7 @@ static void connect_to(store_t *store, const char *name, void (*prepare)(store_t
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     prepare(store);
-    database_run(store, "PRAGMA cache_size = -16384; PRAGMA secure_delete = OFF");
+    database_run(store, "PRAGMA cache_size = -4096; PRAGMA secure_delete = OFF");
 }
 
 store_t *database_open(const char *path, store_mode_t mode, void (*prepare)(store_t *store),

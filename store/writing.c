@@ -4,10 +4,13 @@
 #include "store/schema.h"
 #include "store/settle.h"
 
+#include <fcntl.h>
+
 #define EVENT_VALUES "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 #define TIMES_FOUR(values) values "," values "," values "," values
 /* One statement for many rows saves a third of the writer's time. */
 #define ROWS_AT_ONCE 16
+#define PIECES_BETWEEN_FLUSHES 64
 
 bool store_begin_ingest(store_t *store, arena_t *arena, map_t *known, uint32_t *first_free,
                         failure_t *failure) {
@@ -21,7 +24,7 @@ bool store_begin_ingest(store_t *store, arena_t *arena, map_t *known, uint32_t *
     store->first_new_source =
         (uint32_t)database_ask(store, "SELECT max(id) FROM stored_source", 0) + 1;
     store->next_event = database_ask(store, "SELECT max(number) FROM stored_event", 0) + 1;
-    store->changed = false;
+    store->pieces = 0;
     *first_free = store->first_new_source;
     return database_check(store, failure);
 }
@@ -128,7 +131,11 @@ bool store_write_piece(store_t *store, const piece_t *piece) {
         [PIECE_ACCOUNT] = write_account,
     };
     writers[piece->kind](store, piece);
-    store->changed = true;
+    /* Starts the disk on what has been written, so that little is left to wait for at the commit.
+     */
+    if (++store->pieces % PIECES_BETWEEN_FLUSHES == 0 && store->lock >= 0) {
+        sync_file_range(store->lock, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
     return !store->failed;
 }
 
@@ -141,7 +148,7 @@ void store_set_organisation(store_t *store, text_t path, text_t organisation) {
 }
 
 bool store_finish_ingest(store_t *store, failure_t *failure) {
-    if (store->changed) {
+    if (store->pieces > 0) {
         versions_settle(store);
         duplicates_settle(store);
         schema_write_names(store);
