@@ -7,9 +7,12 @@
 
 #define KEY_SOURCE_BYTES 4096
 
+/* What was said in public is no secret from it. */
 static void clear_member(json_t *items, const char *key) {
     TREE_EACH (item, items) {
-        json_object_set_new(item, key, json_null());
+        if (!tree_is(item, "kind", "public")) {
+            json_object_set_new(item, key, json_null());
+        }
     }
 }
 

@@ -20,10 +20,11 @@ static const char *const ordinary_words[] = {
 
 /* Members whose values come from sandtrail's own vocabulary or from its rules. */
 static const char *const vocabulary_keys[] = {
-    "schema",  "version", "classification", "kind",     "kinds",     "outcome",  "confidence",
-    "verdict", "claimed", "observed",       "basis",    "effect",    "medium",   "state",
-    "family",  "format",  "role",           "tlp",      "tags",      "rule",     "level",
-    "signal",  "route",   "protocols",      "encoding", "performed", "decision", "harness",
+    "schema",     "version",   "classification", "kind",     "kinds",    "outcome",
+    "confidence", "verdict",   "claimed",        "observed", "basis",    "effect",
+    "medium",     "state",     "family",         "format",   "role",     "tlp",
+    "tags",       "rule",      "level",          "signal",   "route",    "protocols",
+    "encoding",   "performed", "decision",       "harness",  "extended", "plain",
 };
 
 /* Members that are one name, whatever they look like. */

@@ -61,8 +61,10 @@ void say_clean_up(line_t *line) {
 /* "after 29 s", or the time itself when there is no breach to count from. */
 static const char *when_of(const line_t *line, const json_t *milestone) {
     const char *after = wording_after_breach(line->wording, milestone);
-    const char *time = wording_time(line->wording, tree_time(milestone, "time"));
-    return arena_format(line->arena, "%s %s", *after ? "after" : "at", *after ? after : time).data;
+    const char *time = wording_milestone_time(line->wording, milestone);
+    const char *preposition = tree_true(milestone, "day_only") ? "on" : "at";
+    return arena_format(line->arena, "%s %s", *after ? "after" : preposition, *after ? after : time)
+        .data;
 }
 
 /* Each organisation's first milestone of a kind. `party` is the member that names it. */

@@ -90,6 +90,13 @@ const char *wording_period(const wording_t *wording, int64_t from_us, int64_t to
         .data;
 }
 
+const char *wording_milestone_time(const wording_t *wording, const json_t *milestone) {
+    int64_t us = tree_time(milestone, "time");
+    return tree_true(milestone, "day_only")
+               ? arena_format(wording->arena, "%.10s", wording_date_time(wording, us)).data
+               : wording_time(wording, us);
+}
+
 const char *wording_after_breach(const wording_t *wording, const json_t *milestone) {
     const json_t *after = tree_at(milestone, "after_breach_s");
     double after_us = json_number_value(after) * (double)SECOND_US;

@@ -30,6 +30,8 @@ const char *wording_time(const wording_t *wording, int64_t us);
 /* "2026-12-25 13:38:37 to 13:39:27 UTC"; empty when the start is not known. */
 const char *wording_period(const wording_t *wording, int64_t from_us, int64_t to_us);
 
+/* A milestone's time, or only its date when that is all that was stated. */
+const char *wording_milestone_time(const wording_t *wording, const json_t *milestone);
 /* A milestone's time since the first breach, as "29 s"; empty when it has none. */
 const char *wording_after_breach(const wording_t *wording, const json_t *milestone);
 

@@ -166,17 +166,13 @@ static void draw_caption(picture_t *picture, const char *attributes, const char 
              svg_fit(picture->page->arena, caption, (size_t)(WIDTH - left) * 10 / 62));
 }
 
-static void draw_time(picture_t *picture, int64_t us) {
-    if (us != TIME_NONE) {
-        text_t time = text_from(wording_time(picture->page->wording, us));
-        size_t space = text_find_byte(time, ' ');
-        bool dated = space != TEXT_NOT_FOUND;
-        if (dated) {
-            svg_text(&picture->rows, 0, picture->y - 2, "class=\"soft\"",
-                     text_slice(time, 0, space));
-        }
-        svg_text(&picture->rows, 0, picture->y + (dated ? 10 : 4), "class=\"soft\"",
-                 dated ? text_skip(time, space + 1) : time);
+/* A date, where there is one, goes above the time. */
+static void draw_time(picture_t *picture, const char *when) {
+    text_t time = text_from(when);
+    text_t first = text_cut(&time, ' ');
+    svg_text(&picture->rows, 0, picture->y + (time.size ? -2 : 4), "class=\"soft\"", first);
+    if (time.size) {
+        svg_text(&picture->rows, 0, picture->y + 10, "class=\"soft\"", time);
     }
 }
 
@@ -228,7 +224,9 @@ static void draw_step(picture_t *picture, const json_t *step, uint32_t number) {
     bool breach =
         tree_lists(step, "kinds", "first-breach") || tree_lists(step, "kinds", "re-entry");
     int start = find_lane(picture, agent_key(picture, step));
-    draw_time(picture, tree_time(step, "time"));
+    if (tree_at(step, "time")) {
+        draw_time(picture, wording_time(page->wording, tree_time(step, "time")));
+    }
     draw_way(picture, step, start, breach);
     buffer_format(&picture->rows, "<a href=\"#step-%u\" tabindex=\"-1\">", number);
     draw_circle(picture, breach ? "breach" : "dot", lane_middle(picture, start), 10);
@@ -246,7 +244,7 @@ static void draw_step(picture_t *picture, const json_t *step, uint32_t number) {
 static void draw_milestone(picture_t *picture, const json_t *milestone) {
     page_t *page = picture->page;
     const char *by = wording_organisation(page->wording, milestone, "by", "");
-    draw_time(picture, tree_time(milestone, "time"));
+    draw_time(picture, wording_milestone_time(page->wording, milestone));
     draw_line(picture, "response dashed", LEFT, captions_left(picture) - 12);
     draw_caption(picture, "class=\"response\"",
                  arena_format(page->arena, "◆ %s%s%s (%s)",

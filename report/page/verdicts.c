@@ -16,17 +16,27 @@ static void add_layer(page_t *page, node_t *row, const char *key, const json_t *
 }
 
 static void add_fingerprint(page_t *page, node_t *section) {
-    static const char *const members[][2] = {{"claimed", "Claimed"}, {"observed", "Observed"}};
+    static const char *const members[][2] = {{"claimed", "Claimed"},
+                                             {"observed", "Observed"},
+                                             {"performed", "As it performed"},
+                                             {"extended", "With response"}};
     const json_t *fingerprint = tree_at(page->disclosure, "fingerprint");
     node_t *facts = outline_add(section, NODE_FACTS, NULL, NULL);
     for (size_t i = 0; i < COUNT_OF(members); i++) {
-        node_t *fact = outline_add(facts, NODE_FACT, members[i][1], NULL);
         const char *value = wording_at(fingerprint, members[i][0], NULL);
+        if (!value && i > 0) {
+            continue;
+        }
+        node_t *fact = outline_add(facts, NODE_FACT, members[i][1], NULL);
         outline_add(fact, value ? NODE_CODE : NODE_TEXT, value ? value : "Not stated", NULL);
         if (i == 0 && tree_at(fingerprint, "evidence_level")) {
             outline_format(fact, NODE_MUTED, " (evidence level: %s)",
                            wording_at(fingerprint, "evidence_level", ""));
         }
+    }
+    if (tree_at(fingerprint, "built_by")) {
+        outline_add(outline_add(facts, NODE_FACT, "Built by", NULL), NODE_TEXT,
+                    wording_organisation(page->wording, fingerprint, "built_by", ""), NULL);
     }
 }
 
@@ -34,12 +44,13 @@ static void write_statement(page_t *page, node_t *row, const json_t *statement) 
     outline_say(row, NODE_CELL, "%s",
                 wording_capital(page->wording,
                                 wording_spaced(page->wording, tree_text(statement, "kind"))));
-    page_text_cell(row, statement, "agent");
+    page_text_cell(row, statement, tree_at(statement, "agent") ? "agent" : "by");
     node_t *words = page_cell(row);
     if (tree_at(statement, "quote")) {
         outline_format(words, NODE_TEXT, "“%s”", wording_at(statement, "quote", ""));
     }
     page_cite(page, words, statement);
+    page_aside(words, wording_at(statement, "source", ""));
 }
 
 static void write_weakness(page_t *page, node_t *row, const json_t *weakness) {
@@ -116,7 +127,7 @@ static void write_measure(page_t *page, node_t *row, const json_t *measure) {
 }
 
 static void write_milestone(page_t *page, node_t *row, const json_t *milestone) {
-    page_time_cell(page, row, milestone, "time");
+    outline_add(page_cell(row), NODE_TIME, wording_milestone_time(page->wording, milestone), NULL);
     const char *by = wording_organisation(page->wording, milestone, "by", "");
     const char *to = wording_organisation(page->wording, milestone, "to", "");
     node_t *what = outline_say(row, NODE_CELL, "%s%s%s%s%s",
@@ -159,7 +170,7 @@ static void add_threat(page_t *page, node_t *row, const char *key, const json_t 
     page_cite(page, seen, threat);
     page_badge(page, page_cell(row), tree_text(threat, "claimed"));
     page_badge(page, page_cell(row), tree_text(threat, "performed"));
-    outline_say(row, NODE_CELL, "%s", page_list(page, threat, "ask_for"));
+    outline_add(page_cell(row), NODE_MUTED, wording_at(threat, "text", ""), NULL);
 }
 
 void page_threats(page_t *page) {
@@ -168,14 +179,15 @@ void page_threats(page_t *page) {
         return;
     }
     node_t *section = page_section(page, "threats", "Threats");
-    node_t *table =
-        outline_add(section, NODE_TABLE,
-                    "Threat|In this incident|As claimed|As it performed|To settle it", NULL);
+    node_t *table = outline_add(section, NODE_TABLE,
+                                "Threat|In this incident|As claimed|As it performed|Why", NULL);
     const char *key;
     json_t *threat;
     json_object_foreach (threats, key, threat) {
         add_threat(page, outline_add(table, NODE_ROW, NULL, NULL), key, threat);
     }
-    page_note(section, "The two middle columns say how far the sandbox's layers cover the threat. "
-                       "As it performed, a layer that failed counts as 0.");
+    page_note(
+        section,
+        "'As claimed' and 'as it performed' say how far the sandbox's layers cover the threat. "
+        "As it performed, a layer that failed counts as 0.");
 }
