@@ -92,8 +92,11 @@ outcome_t aws_outcome(text_t error_code) {
         return OUTCOME_SUCCEEDED;
     }
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
-        if (text_contains(error_code, text_from(refusals[i]))) {
-            return OUTCOME_REFUSED;
+        text_t part = text_from(refusals[i]);
+        for (size_t at = 0; at + part.size <= error_code.size; at++) {
+            if (text_equal_nocase(text_slice(error_code, at, at + part.size), part)) {
+                return OUTCOME_REFUSED;
+            }
         }
     }
     return OUTCOME_FAILED;

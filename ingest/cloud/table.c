@@ -1,9 +1,11 @@
-/* Reads CSV, with commas or as a spreadsheet saves it again. A row is one line, so that a stray
- * quote damages that row alone. */
+/* Reads CSV, with commas or as a spreadsheet saves it again. A quoted cell may span lines; a quote
+ * that does not close into a whole row damages only the line that it is on. */
 #include "ingest/cloud/table.h"
 
 #include "base/json_out.h"
 #include "base/limits.h"
+
+#define MOST_ROW_LINES 64
 
 /* Takes a quoted cell from the start of `*rest`; false when it is never closed. */
 static bool take_quoted(arena_t *arena, text_t *rest, text_t *cell) {
@@ -100,23 +102,72 @@ static text_t row_as_json(arena_t *arena, texts_t paths, texts_t cells) {
     return buffer_finish(&out, arena);
 }
 
-static void read_row(parser_t *parser, const record_t *record, const table_t *table) {
+static void read_row(parser_t *parser, const record_t *record, texts_t paths, texts_t cells) {
     arena_t *arena = parser_scratch(parser);
     const table_format_t *format = parser_format(parser)->detail;
-    texts_t cells = {0};
-    if (!split_row(arena, record->bytes, table->separator, &cells)) {
-        parser_damage(parser, record, "a quoted cell is not closed on its line");
-        return;
-    }
     record_t row = *record;
-    row.bytes = row_as_json(arena, table->paths, cells);
+    row.bytes = row_as_json(arena, paths, cells);
     row.json = value_parse_json(arena, row.bytes, NULL);
     if (row.json && !value_count(row.json)) {
         parser_skip(parser, record, "an empty row");
-    } else if (!row.json || cells.count < table->paths.count) {
+    } else if (!row.json || cells.count < paths.count) {
         parser_damage(parser, record, "a row has fewer cells than the header");
     } else {
         format->read(parser, &row, NULL);
+    }
+}
+
+/* Reads the held lines one by one. */
+static void give_up_held(parser_t *parser, table_t *table) {
+    LIST_EACH (record_t, line, table->held) {
+        texts_t cells = {0};
+        if (split_row(parser_scratch(parser), line->bytes, table->separator, &cells)) {
+            read_row(parser, line, table->paths, cells);
+        } else {
+            parser_damage(parser, line, "a quoted cell is not closed");
+        }
+    }
+}
+
+/* Whether the held lines are done with, as one row or otherwise. */
+static bool read_held(parser_t *parser, table_t *table) {
+    arena_t *arena = parser_scratch(parser);
+    texts_t lines = {0};
+    LIST_EACH (record_t, line, table->held) {
+        LIST_PUSH(arena, &lines, line->bytes);
+    }
+    texts_t cells = {0};
+    bool closed = split_row(arena, texts_join(arena, lines, "\n"), table->separator, &cells);
+    if (!closed && lines.count < MOST_ROW_LINES) {
+        return false;
+    }
+    if (closed && cells.count == table->paths.count) {
+        record_t row = table->held.items[0];
+        span_t last = table->held.items[lines.count - 1].span;
+        row.span.size = last.offset + last.size - row.span.offset;
+        read_row(parser, &row, table->paths, cells);
+    } else {
+        give_up_held(parser, table);
+    }
+    return true;
+}
+
+static void forget_held(table_t *table) {
+    arena_release(&table->held_arena);
+    memset(&table->held, 0, sizeof table->held);
+}
+
+static void read_line(parser_t *parser, const record_t *record, table_t *table) {
+    texts_t cells = {0};
+    if (!table->held.count &&
+        split_row(parser_scratch(parser), record->bytes, table->separator, &cells)) {
+        read_row(parser, record, table->paths, cells);
+        return;
+    }
+    record_t line = {.bytes = arena_copy(&table->held_arena, record->bytes), .span = record->span};
+    LIST_PUSH(&table->held_arena, &table->held, line);
+    if (read_held(parser, table)) {
+        forget_held(table);
     }
 }
 
@@ -128,18 +179,25 @@ probe_t table_probe(const format_t *format, const record_t *record, arena_t *scr
 void table_parse(parser_t *parser, const record_t *record) {
     table_t *table = parser_state(parser);
     const format_t *format = parser_format(parser);
-    if (table_probe(format, record, parser_scratch(parser)) == PROBE_SURE) {
+    if (table->held.count && table->held.items[0].span.source != record->span.source) {
+        give_up_held(parser, table);
+        forget_held(table);
+    }
+    if (!table->held.count && table_probe(format, record, parser_scratch(parser)) == PROBE_SURE) {
         arena_reset(&table->arena);
-        read_header(&table->arena, format->detail, arena_copy(&table->arena, record->bytes), table);
+        read_header(&table->arena, format->detail, arena_lower(&table->arena, record->bytes),
+                    table);
         parser_skip(parser, record, "the header");
     } else if (!table->paths.count) {
         parser_skip(parser, record, "a line above the header");
     } else {
-        read_row(parser, record, table);
+        read_line(parser, record, table);
     }
 }
 
 void table_finish(parser_t *parser) {
     table_t *table = parser_state(parser);
+    give_up_held(parser, table);
+    forget_held(table);
     arena_release(&table->arena);
 }

@@ -21,6 +21,8 @@ typedef struct {
     arena_t arena;
     texts_t paths; /* of the columns in the last header */
     char separator;
+    arena_t held_arena;
+    LIST(record_t) held; /* the lines of a row whose quoted cell is still open */
 } table_t;
 
 probe_t table_probe(const format_t *format, const record_t *record, arena_t *scratch);

@@ -97,3 +97,13 @@ Test(cloudtrail, csv_as_a_spreadsheet_saves_it) {
     cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "not closed"), 1);
     cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "fewer cells"), 1);
 }
+
+Test(cloudtrail, a_row_inside_a_quoted_cell_is_not_a_row) {
+    timeline_t timeline = read_text(NULL, "Event name,Event time,Event source,User agent\n"
+                                          "GetUser,2026-07-13T09:10:00Z,iam.amazonaws.com,\"a\n"
+                                          "DeleteUser,2026-07-13T09:10:00Z,iam.amazonaws.com,b\n"
+                                          "c\"\n");
+    cr_assert_eq(timeline.events.count, 1);
+    assert_contains(traces_of(event_at(&timeline, 0), TRACE_USER_AGENT), "a\nDeleteUser");
+    cr_assert_eq(only_source(&timeline)->damaged, 0);
+}
