@@ -22,7 +22,7 @@ static void write_quoted(buffer_t *out, text_t text) {
     buffer_add_byte(out, '"');
     while (text.size) {
         size_t size = text_utf8_length(text);
-        uint32_t code = size ? code_point(text_slice(text, 0, size)) : 0xfffd;
+        uint32_t code = size ? code_point((text_t){text.data, size}) : 0xfffd;
         if (code == '"' || code == '\\') {
             buffer_format(out, "\\%c", (char)code);
         } else if ((code >= ' ' && code < 0x7f) || (code >= 0xc0 && code < 0x590) ||

@@ -2,7 +2,6 @@
  * call: the request must agree too, in what it asked for, when, and from where. */
 #include "pipeline/share/match.h"
 
-#include "correlate/correlate.h"
 #include "pipeline/case_file.h"
 #include "pipeline/share/leads.h"
 
@@ -164,12 +163,11 @@ json_t *pipeline_match(store_t *store, const knowledge_t *knowledge, const indic
         analysis_t analysis = {
             .arena = &arena,
             .case_file = &case_file,
-            .rules = knowledge->rules,
             .secret_patterns = knowledge->secret_patterns,
             .timeline = &timeline,
-            .as_of_us = TIME_NONE,
+            .findings = json_pack("{s:[]}", "unknowns"),
         };
-        correlate(&analysis);
+        attribution_find(&analysis);
         if (analysis.calls.count) {
             answers = answer(&analysis, indicators, key);
         } else {
