@@ -40,6 +40,8 @@ const char *const reason_names[REASON_COUNT] = {
     [REASON_CREDENTIAL] = "credential",
     [REASON_RESOURCE] = "resource",
     [REASON_ANALYST] = "analyst",
+    [REASON_PID_ORDER] = "pid-order",
+    [REASON_CONNECTION] = "connection",
 };
 
 const char *const reason_texts[REASON_COUNT] = {
@@ -66,6 +68,8 @@ const char *const reason_texts[REASON_COUNT] = {
     [REASON_CREDENTIAL] = "the credential that the call held",
     [REASON_RESOURCE] = "the resource or action that the request named",
     [REASON_ANALYST] = "the analyst's ruling in the case file",
+    [REASON_PID_ORDER] = "its unlogged parent's pid follows that of the call's shell",
+    [REASON_CONNECTION] = "the call's process had just connected",
 };
 
 static int compare_positions(const void *left, const void *right) {

@@ -50,6 +50,8 @@ typedef enum {
     REASON_CREDENTIAL,
     REASON_RESOURCE,
     REASON_ANALYST,
+    REASON_PID_ORDER,
+    REASON_CONNECTION,
     REASON_COUNT,
 } reason_t;
 

@@ -4,6 +4,8 @@
 
 #include "detect/shell_words.h"
 
+#include <math.h>
+
 #define SAME_COMMAND_BITS 7.0
 #define SAME_PROGRAM_BITS 4.0
 #define DIRECTORY_BITS 1.0
@@ -13,6 +15,9 @@
 #define PID_ORDER_BITS 2.0
 /* The parent is one that the call's shell descends from, as a reaper of orphans would be. */
 #define REAPER_BITS 4.0
+/* A shell forks in bursts, so the pid before a subshell's is mostly of the same call. */
+#define PID_NEIGHBOUR_BITS 2.0
+#define MOST_NEIGHBOURS 32
 #define AFTER_RETURN_BITS (-3.0)
 #define HOUSEKEEPING_BITS (-3.0)
 #define INIT_PID 1
@@ -49,13 +54,23 @@ static double command_bits(const act_t *act, texts_t words) {
     return 0;
 }
 
+/* An alias or function may run another program, with options of its own before those given. */
+static bool ends_with_arguments(const act_t *act, texts_t words) {
+    bool ends = act->words.count > 2 && words.count >= act->words.count;
+    for (uint32_t back = 1; ends && back < act->words.count; back++) {
+        ends =
+            text_equal(act->words.items[act->words.count - back], words.items[words.count - back]);
+    }
+    return ends;
+}
+
 static double text_bits(const orphan_t *orphan, uint32_t call, bool background_only) {
     double best = 0;
     LIST_EACH (const act_t, act, linker_call(orphan->linker, call)->acts.list) {
         if (act->kind == ACT_RUN && !act->builtin && orphan->words.count &&
             (act->background || !background_only)) {
-            double bits = command_bits(act, orphan->words);
-            best = bits > best ? bits : best;
+            best = fmax(best, command_bits(act, orphan->words));
+            best = fmax(best, ends_with_arguments(act, orphan->words) ? SAME_PROGRAM_BITS : 0);
         }
     }
     return best;
@@ -65,6 +80,18 @@ static bool parent_is_subshell_of(const orphan_t *orphan, const process_t *root)
     return orphan->parent && orphan->parent->events.count == 0 &&
            orphan->parent->harness_of == INDEX_NONE && root->pid < orphan->parent->pid &&
            orphan->parent->pid < orphan->process->pid;
+}
+
+static bool follows_pid_of(const orphan_t *orphan, const run_t *run) {
+    for (uint32_t back = 1; back <= run->processes.count && back <= MOST_NEIGHBOURS; back++) {
+        const process_t *other =
+            linker_process(orphan->linker, run->processes.items[run->processes.count - back]);
+        if (other->pid + 1 == orphan->parent->pid &&
+            timeline_cause(orphan->linker->timeline, other->linked) != EVENT_NONE) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void weigh_circumstances(const orphan_t *orphan, const process_t *root,
@@ -98,16 +125,21 @@ static bool weigh_under_root(const orphan_t *orphan, uint32_t call, candidate_t 
     bool is_subshell = parent_is_subshell_of(orphan, root);
     bool is_reaper = process_descends_from(orphan->linker, run->root, orphan->process->parent);
     bool is_harness = orphan->process->parent == root->parent;
-    double bits = text_bits(orphan, call, is_harness);
+    double bits = text_bits(
+        orphan, call,
+        is_harness ||
+            (returned &&
+             !event_trace(linker_event(orphan->linker, candidate->via), TRACE_BACKGROUND).size));
     if (!(is_subshell && (bits > 0 || !returned)) &&
         !((is_reaper || orphan->process->parent_pid == INIT_PID) && bits > 0)) {
         return false;
     }
     candidate->via = root->linked;
     candidate->reasons |= bits > 0 ? REASON_BIT(REASON_COMMAND) : 0;
-    candidate->reasons |= is_subshell ? REASON_BIT(REASON_ORDER) : 0;
+    candidate->reasons |= is_subshell ? REASON_BIT(REASON_PID_ORDER) : 0;
     candidate->bits += bits + (is_subshell ? PID_ORDER_BITS : 0) + (is_reaper ? REAPER_BITS : 0) +
                        (returned ? AFTER_RETURN_BITS : 0);
+    candidate->bits += is_subshell && follows_pid_of(orphan, run) ? PID_NEIGHBOUR_BITS : 0;
     weigh_circumstances(orphan, root, candidate);
     return true;
 }
@@ -161,7 +193,7 @@ static void take_in(const orphan_t *orphan, const candidate_t *linked) {
     orphan->process->call = linked->party;
     orphan->process->linked = orphan->process->events.items[0];
     /* The subshell's other children then follow by descent. */
-    if ((linked->reasons & REASON_BIT(REASON_ORDER)) &&
+    if ((linked->reasons & REASON_BIT(REASON_PID_ORDER)) &&
         timeline_cause(linker->timeline, orphan->process->linked) != EVENT_NONE) {
         process_t *subshell = linker_process(linker, orphan->process->parent);
         subshell->call = linked->party;

@@ -141,27 +141,33 @@ static bool words_name(const trail_t *trail, const line_t *line) {
     return false;
 }
 
-static bool url_names(const url_t *url, const line_t *line) {
-    text_t path = url->path;
-    path.size -= path.size > 1 && text_ends(path, TEXT("/"));
-    text_t key = line->resource;
+/* A resource ends the path, or is split between a bucket's host name and the path. */
+static bool names_resource(text_t host, text_t path, text_t resource) {
+    text_t key = resource;
     text_t bucket = text_cut(&key, '/');
-    bool in_host = bucket.size && text_starts(url->host, bucket) &&
-                   text_starts(text_skip(url->host, bucket.size), TEXT(".")) &&
-                   paths_equal(text_skip(path, 1), key);
-    bool in_path = line->resource.size && text_ends(path, line->resource) &&
-                   (text_starts(line->resource, TEXT("/")) ||
-                    text_ends(text_slice(path, 0, path.size - line->resource.size), TEXT("/")));
-    size_t action = text_find(url->query, TEXT("Action="));
-    text_t named = action == TEXT_NOT_FOUND ? (text_t){0}
-                                            : text_skip(url->query, action + sizeof "Action=" - 1);
-    return in_host || in_path || is_spelling_of(text_cut(&named, '&'), line->action);
+    text_take(&resource, TEXT("/"));
+    bool in_host = bucket.size && text_take(&host, bucket) && text_starts(host, TEXT(".")) &&
+                   text_equal(text_skip(path, 1), key);
+    return in_host || (text_ends(path, resource) &&
+                       text_ends(text_slice(path, 0, path.size - resource.size), TEXT("/")));
+}
+
+static bool url_names(const hop_t *hop, const url_t *url, const line_t *line) {
+    arena_t arena = {0};
+    text_t path = resource_path(&arena, url->path);
+    bool named = is_spelling_of(url_query_value(&arena, url->query, TEXT("Action")), line->action);
+    LIST_EACH (const trace_t, trace, linker_event(hop->linker, line->event)->traces) {
+        named = named ||
+                (trace->type == TRACE_RESOURCE && names_resource(url->host, path, trace->value));
+    }
+    arena_release(&arena);
+    return named;
 }
 
 /* A cloud's audit record has no path: it names a resource, an action and a credential. */
-static bool fit_api_call(const trail_t *trail, const line_t *line, fit_t *fit) {
+static bool fit_api_call(const hop_t *hop, const trail_t *trail, const line_t *line, fit_t *fit) {
     fit->relayed = trail->inner.host.size > 0;
-    if (url_names(&trail->url, line) || url_names(&trail->inner, line)) {
+    if (url_names(hop, &trail->url, line) || url_names(hop, &trail->inner, line)) {
         weigh(fit, RESOURCE_BITS, REASON_RESOURCE);
         return true;
     }
@@ -178,7 +184,7 @@ static bool fit_name(const hop_t *hop, const trail_t *trail, const line_t *line,
         weigh(fit, RESOURCE_BITS, REASON_RESOURCE);
         return true;
     }
-    return line->path.size ? fit_path(hop, trail, line, fit) : fit_api_call(trail, line, fit);
+    return line->path.size ? fit_path(hop, trail, line, fit) : fit_api_call(hop, trail, line, fit);
 }
 
 static void weigh_answer(const hop_t *hop, const trail_t *trail, const line_t *line, fit_t *fit) {

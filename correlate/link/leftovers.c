@@ -39,7 +39,7 @@ static bool weigh_leftover(hop_t *hop, const trail_t *trail, const line_t *line,
     }
     add_sign(candidate, below, line->is_tunnel ? REASON_HOST : REASON_PATH);
     add_sign(candidate, has_client, REASON_USER_AGENT);
-    add_sign(candidate, connected_here(hop, trail, line), REASON_SAME_PROCESS);
+    add_sign(candidate, connected_here(hop, trail, line), REASON_CONNECTION);
     bool names_it = candidate->bits > 0;
     add_sign(candidate, true, REASON_ADDRESS);
     candidate->bits += own_address ? PROBABLE_BITS : 0;

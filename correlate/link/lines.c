@@ -17,6 +17,15 @@ static text_t last_segment(text_t path) {
     return text_or(text_basename(path), path);
 }
 
+text_t resource_path(arena_t *arena, text_t path) {
+    path = text_contains(path, TEXT("%")) ? url_decode(arena, path) : path;
+    path.size -= path.size > 1 && text_ends(path, TEXT("/"));
+    text_t name = text_basename(path);
+    size_t colon = text_find_last_byte(name, ':');
+    path.size -= colon == TEXT_NOT_FOUND ? 0 : name.size - colon;
+    return path;
+}
+
 /* Keys ignore case and hyphens, so that "assume-role" meets "AssumeRole". */
 static void add_key(arena_t *arena, texts_t *keys, text_t value) {
     value = text_contains(value, TEXT("%")) ? url_decode(arena, value) : value;
@@ -34,6 +43,8 @@ static texts_t keys_of_trail(arena_t *arena, const trail_t *trail) {
     texts_t keys = {0};
     add_key(arena, &keys, last_segment(trail->url.path));
     add_key(arena, &keys, last_segment(trail->inner.path));
+    add_key(arena, &keys,
+            last_segment(resource_path(arena, text_or(trail->inner.path, trail->url.path))));
     add_key(arena, &keys, trail->url.host);
     add_key(arena, &keys, trail->request_id);
     add_key(arena, &keys, url_query_value(arena, trail->url.query, TEXT("Action")));
