@@ -34,6 +34,8 @@
  * is remembered whole. */
 #define LIMIT_SHELL_BYTES (16 * MIB)
 #define LIMIT_SHELL_APPENDED_BYTES (16 * KIB)
+/* Once a session's calls have expanded this far beyond their size, each is held in proportion. */
+#define LIMIT_SHELL_SESSION_BYTES (64 * MIB)
 /* Requests in one audit log that wait for their later stages. */
 #define LIMIT_OPEN_REQUESTS 65536
 /* Events weighed as the cause of one event. */

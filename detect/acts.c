@@ -2,6 +2,7 @@
  * the word of its traces. */
 #include "detect/acts.h"
 
+#include "base/limits.h"
 #include "detect/shell/shell.h"
 
 /* /home/NAME, /Users/NAME or /root, when the directory lies there. */
@@ -89,19 +90,31 @@ static void run_scripts(shell_t *shell, const event_t *event, trace_type_t type)
     }
 }
 
+/* A call may expand to this much without drawing on its session's allowance, so that a session of
+ * many small bombs cannot cost LIMIT_SHELL_BYTES for each. */
+static size_t ordinary_bytes(const event_t *event) {
+    size_t bytes = 64 * KIB + 16 * event->input.size;
+    return bytes < LIMIT_SHELL_BYTES ? bytes : LIMIT_SHELL_BYTES;
+}
+
 acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspace) {
     workspace_t passing = {0};
     /* Texts are copied, since the workspace keeps views and may outlive the event. */
     text_t directory = arena_copy(arena, event_trace(event, TRACE_DIRECTORY));
     text_t code = event_trace(event, TRACE_CODE);
     bool is_process = event->kind != KIND_TOOL_CALL && event_trace(event, TRACE_COMMAND).size;
-    shell_t shell = {.arena = arena,
+    act_t room[32]; /* most calls need a few, and keep no more than that */
+    shell_t shell = {.acts.list = {room, 0, COUNT_OF(room)},
+                     .arena = arena,
                      .workspace = workspace ? workspace : &passing,
                      .refused = event->outcome == OUTCOME_REFUSED,
                      .home = home_of(directory),
                      .context.directory = directory,
                      .context.vouched = true,
                      .context.background = event_trace(event, TRACE_BACKGROUND).size > 0};
+    size_t ordinary = ordinary_bytes(event);
+    shell.most_bytes =
+        shell.workspace->excess_bytes < LIMIT_SHELL_SESSION_BYTES ? LIMIT_SHELL_BYTES : ordinary;
     scope_t scope = shell_enter(&shell);
     invocation_t tool = {.program = event->action, .builtin = true};
     if (is_process || event_trace(event, TRACE_SCRIPT).size) {
@@ -116,6 +129,12 @@ acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspac
     }
     LIST_EACH (change_t, change, shell.changes) {
         change->variable->flow.request = 0; /* it would mean another act in the next call */
+    }
+    shell.workspace->excess_bytes += shell.bytes > ordinary ? shell.bytes - ordinary : 0;
+    if (shell.acts.list.items == room) {
+        size_t size = shell.acts.list.count * sizeof *room;
+        shell.acts.list.items = memcpy(arena_reserve(arena, size), room, size);
+        shell.acts.list.capacity = shell.acts.list.count;
     }
     return shell.acts;
 }

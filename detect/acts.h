@@ -51,6 +51,7 @@ typedef struct {
     map_t files;
     map_t variables; /* these two last from call to call, as they do in some harnesses */
     map_t functions;
+    size_t excess_bytes; /* that its calls have expanded to, beyond what their size accounts for */
 } workspace_t;
 
 /* The acts of a tool call of any kind, or of a process's own command line. `workspace` may be NULL;

@@ -55,6 +55,7 @@ typedef struct {
     unsigned depth;
     size_t steps;
     size_t bytes;
+    size_t most_bytes;
 } shell_t;
 
 typedef struct {

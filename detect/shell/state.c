@@ -10,7 +10,7 @@
 bool shell_spend(shell_t *shell, size_t steps, size_t bytes) {
     shell->steps += steps;
     shell->bytes += bytes;
-    bool within = shell->steps <= LIMIT_SHELL_COMMANDS && shell->bytes <= LIMIT_SHELL_BYTES;
+    bool within = shell->steps <= LIMIT_SHELL_COMMANDS && shell->bytes <= shell->most_bytes;
     shell->acts.cut_short |= !within;
     return within;
 }

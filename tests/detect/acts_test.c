@@ -244,6 +244,15 @@ Test(acts, hostile_text_is_cut_short) {
     }
 }
 
+Test(acts, a_session_of_bombs_runs_out_of_room_and_ordinary_calls_go_on) {
+    workspace_t workspace = {0};
+    for (int call = 0; call < 200; call++) {
+        acts_in(&workspace, "x=ab; for i in {1..99}; do x=$x$x; done");
+    }
+    cr_assert_lt(workspace.excess_bytes, 2 * LIMIT_SHELL_SESSION_BYTES);
+    assert_text(describe(acts_in(&workspace, "curl a"), REQUESTS), "GET http://a");
+}
+
 Test(acts, any_jumble_of_syntax_is_read_and_a_request_before_it_is_kept) {
     static const char *const pieces[] = {
         " ",     " ",    "\n",     ";",    "|",      "&",     "(",          ")",     "{",
