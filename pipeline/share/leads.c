@@ -118,6 +118,18 @@ static void follow_words(search_t *search, lead_t lead, text_t text, outcome_t o
     }
 }
 
+static void follow_arguments(search_t *search, lead_t lead, const call_t *call) {
+    LIST_EACH (act_t, act, call->acts.list) {
+        if (act->kind == ACT_RUN && !act->builtin) {
+            follow_words(search, lead, texts_join(&search->scratch, act->words, " "),
+                         OUTCOME_UNKNOWN);
+        }
+    }
+    follow_words(search, lead,
+                 event_trace(analysis_event(search->analysis, call->event), TRACE_CODE),
+                 OUTCOME_UNKNOWN);
+}
+
 static void follow_journey(search_t *search, lead_t lead, const journey_t *journey) {
     lead.witnessed = journey->arrival == ARRIVAL_REACHED;
     if (journey->events.count && journey->time_us != TIME_NONE) {
@@ -167,6 +179,7 @@ static void follow_call(search_t *search, uint32_t index) {
         .call = index,
         .from_us = timeline_start(analysis->timeline, call->event),
         .to_us = timeline_end(analysis->timeline, call->event),
+        .requests = call->journeys.count > 0,
     };
     search->fresh = (texts_t){0};
     hold_credentials(search, lead, &call->secrets_sent, false);
@@ -191,7 +204,7 @@ static void follow_call(search_t *search, uint32_t index) {
     }
     follow_request_ids(search, lead, call);
     if (is_opaque) {
-        follow_words(search, lead, event->input, OUTCOME_UNKNOWN);
+        follow_arguments(search, lead, call);
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t likes;  /* sightings with this mark */
     int64_t from_us; /* when the call could have made the request; TIME_NONE when it has no time */
     int64_t to_us;
+    bool requests;  /* the call is known to make some request */
     bool witnessed; /* our own evidence shows this request reaching its destination */
     bool conflicts; /* one side says that it was refused, the other that it succeeded */
     origin_t origin;

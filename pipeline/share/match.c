@@ -74,7 +74,8 @@ static confidence_t judge(const lead_t *lead, const claims_t *claims) {
     if (claims->proven || (claims->witnessed && !lead->witnessed)) {
         return CONFIDENCE_NONE;
     }
-    bool stands_out = lead->origin == ORIGIN_OURS || lead->likes <= FEW_SIGHTINGS;
+    bool stands_out =
+        lead->origin == ORIGIN_OURS || (lead->requests && lead->likes <= FEW_SIGHTINGS);
     return lead->witnessed || (stands_out && !claims->several) ? CONFIDENCE_PROBABLE
                                                                : CONFIDENCE_POSSIBLE;
 }
