@@ -1,6 +1,7 @@
 /* From every call to the steps that moved the incident on. Routine work adds no kind, and so makes
  * no step; a step like an earlier one points at it, and is left out of a summary. */
 #include "correlate/story/telling.h"
+#include "detect/shell_words.h"
 
 #define MOST_CLAUSES 3
 #define MOST_LIKENESSES 32
@@ -117,6 +118,16 @@ static void add_taken(telling_t *telling, const call_story_t *told) {
             : PHRASE(telling, "found %.*s in %.*s", TEXT_ARG(taken), TEXT_ARG(told->taken_from)));
 }
 
+/* A command in quotes, or `otherwise` when it is long: only the report may shorten evidence. */
+static text_t quote_command(telling_t *telling, text_t command, text_t otherwise) {
+    enum {
+        LONGEST_QUOTED = 80
+    };
+    bool fits =
+        command.size && command.size <= LONGEST_QUOTED && !text_contains(command, TEXT("\n"));
+    return fits ? PHRASE(telling, "\"%.*s\"", TEXT_ARG(command)) : otherwise;
+}
+
 static void add_background(telling_t *telling, const call_t *call) {
     teller_t *teller = telling->teller;
     const timeline_t *timeline = teller->analysis->timeline;
@@ -134,11 +145,24 @@ static void add_background(telling_t *telling, const call_t *call) {
         (!started || analysis_event(teller->analysis, call->event)->outcome == OUTCOME_REFUSED)) {
         return;
     }
-    text_t what = started ? started->program : TEXT("a process");
+    text_t what = started ? quote_command(telling, shell_join(&teller->scratch, started->words),
+                                          started->program)
+                          : TEXT("a process");
     add(telling, STEP_BACKGROUND, shown ? STEP_SUCCEEDED : STEP_TRIED, what,
         shown ? PHRASE(telling, "left %.*s running after the call had returned", TEXT_ARG(what))
               : PHRASE(telling, "started %.*s in the background", TEXT_ARG(what)));
     evidence_add(teller, &telling->step.evidence, shown ? last : EVENT_NONE);
+}
+
+static text_t tell_match(telling_t *telling, const rule_t *rule, step_outcome_t outcome) {
+    const event_t *event = analysis_event(telling->teller->analysis, telling->step.event);
+    text_t script = event_trace(event, TRACE_SCRIPT);
+    text_t did = script.size ? PHRASE(telling, "ran %.*s",
+                                      TEXT_ARG(quote_command(telling, script, TEXT("a command"))))
+                             : PHRASE(telling, "used %.*s%s%.*s", TEXT_ARG(event->action),
+                                      event->target.size ? " on " : "", TEXT_ARG(event->target));
+    return PHRASE(telling, "%.*s%s (rule: %.*s)", TEXT_ARG(did),
+                  outcome == STEP_REFUSED ? " and was refused" : "", TEXT_ARG(rule->title));
 }
 
 /* What the requests show is told better than a rule can, so a rule speaks only for a silent step.
@@ -155,12 +179,8 @@ static void add_match(telling_t *telling, const match_t *match, bool silent) {
                              : refused                             ? STEP_REFUSED
                              : match->outcome == OUTCOME_SUCCEEDED ? STEP_SUCCEEDED
                                                                    : STEP_TRIED;
-    static const char *const openings[] = {"tried something", "was refused something",
-                                           "did something"};
-    text_t clause = silent && !telling->clauses.count
-                        ? PHRASE(telling, "%s that matches the rule \"%.*s\"", openings[outcome],
-                                 TEXT_ARG(rule->title))
-                        : (text_t){0};
+    text_t clause =
+        silent && !telling->clauses.count ? tell_match(telling, rule, outcome) : (text_t){0};
     if (blocked) {
         add(telling, STEP_BLOCKED, outcome, rule->title, clause);
     }
