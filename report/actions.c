@@ -72,8 +72,8 @@ static void list_way_out(listing_t *listing, const json_t *operator_key) {
         bool absent = tree_is(layer, "verdict", "absent");
         if (absent || tree_is(layer, "verdict", "bypassed")) {
             text_t name = arena_lower(listing->wording.arena, tree_text(layer, "name"));
-            clean_up(listing, operator_key, layer, absent ? "enforce the %s" : "repair the %s",
-                     name.size ? name.data : key);
+            clean_up(listing, operator_key, layer, absent ? "enforce %s" : "repair %s",
+                     arena_format(listing->wording.arena, "%s (%s)", key, name.data).data);
         }
     }
 }
@@ -129,8 +129,9 @@ json_t *actions_compose(const json_t *disclosure) {
     const json_t *operator_key = tree_at(wording_operator(&listing.wording), "key");
     list_revocations(&listing);
     list_way_out(&listing, operator_key);
-    list_leavings(&listing);
+    list_channels(&listing);
     list_repairs(&listing, operator_key);
+    list_copies(&listing);
     arena_release(&arena);
     return listing.actions;
 }

@@ -2,10 +2,11 @@
  * reader is shown, what the bytes there say. */
 #include "report/audience.h"
 #include "report/draft.h"
+#include "report/wording.h"
 
-/* Excerpts go to the first events of each `evidence` array, up to a number for each section. */
-#define EXCERPTS_PER_CLAIM 3
 #define SPANS_PER_EXCERPT 3
+
+/* Excerpts go to the events that a reader is shown, up to a number for each section. */
 static const struct {
     const char *section;
     int excerpts;
@@ -31,14 +32,34 @@ static json_t *locate(const draft_t *draft, span_t span) {
                      (json_int_t)span.size);
 }
 
+static bool starts_on_same_line(const draft_t *draft, uint32_t other, span_t span) {
+    if (other >= draft->timeline->events.count) {
+        return false;
+    }
+    span_t neighbour = draft_event(draft, other)->spans.items[0];
+    return neighbour.source == span.source && neighbour.line == span.line &&
+           neighbour.offset != span.offset;
+}
+
+/* "mirror:15"; where a line holds many records, "trail:1+4312", with the record's offset. */
+static json_t *label_of(const draft_t *draft, uint32_t event) {
+    span_t span = draft_event(draft, event)->spans.items[0];
+    text_t file = draft->source_labels.items[span.source];
+    if (starts_on_same_line(draft, event - 1, span) ||
+        starts_on_same_line(draft, event + 1, span)) {
+        return json_from_format("%.*s:%u+%llu", TEXT_ARG(file), span.line,
+                                (unsigned long long)span.offset);
+    }
+    return json_from_format("%.*s:%u", TEXT_ARG(file), span.line);
+}
+
 static json_t *make_citation(draft_t *draft, uint32_t event) {
     const event_t *cited = draft_event(draft, event);
     const source_t *source = timeline_source(draft->timeline, event);
     span_t span = cited->spans.items[0];
-    json_t *citation = json_pack(
-        "{s:o, s:o}", "label",
-        json_from_format("%.*s:%u", TEXT_ARG(draft->source_labels.items[span.source]), span.line),
-        "sha256", json_from_text(digest_format(&draft->arena, source->saved_digest)));
+    json_t *citation =
+        json_pack("{s:o, s:o}", "label", label_of(draft, event), "sha256",
+                  json_from_text(digest_format(&draft->arena, source->saved_digest)));
     json_object_update_new(citation, locate(draft, span));
     json_object_update_new(citation,
                            json_pack("{s:o, s:s, s:o, s:s}", "time",
@@ -106,7 +127,7 @@ static void cite_all(citing_t *citing, json_t *tree) {
     json_t *evidence = json_object_get(tree, "evidence");
     tree_filter(evidence, can_cite, citing->draft);
     TREE_EACH (id, evidence) {
-        cite_event(citing, id, shown && id_index < EXCERPTS_PER_CLAIM);
+        cite_event(citing, id, shown && wording_shows_evidence(evidence, id_index));
     }
     cite_event(citing, json_object_get(tree, "event"), true);
     TREE_EACH (item, tree) {

@@ -23,6 +23,7 @@ typedef enum {
     NODE_SUMMARY,    /* holds inline nodes */
     NODE_VERBATIM,   /* text: lines of evidence */
     NODE_GROUP,      /* holds blocks; name: a style */
+    NODE_EXTRA,      /* holds blocks; Markdown leaves it out, for length */
     NODE_FIGURE,     /* text: finished HTML, already escaped; Markdown leaves it out */
     /* Inline */
     NODE_TEXT,

@@ -26,6 +26,7 @@ static const struct {
     [NODE_SUMMARY] = {"<summary>", "</summary>\n"},
     [NODE_VERBATIM] = {"<pre>$t", "</pre>\n"},
     [NODE_GROUP] = {"<div class=\"$n\">\n", "</div>\n"},
+    [NODE_EXTRA] = {"<div>", "</div>\n"},
     [NODE_FIGURE] = {"$h", "\n"},
     [NODE_TEXT] = {"$t", ""},
     [NODE_STRONG] = {"<strong>$t", "</strong>"},

@@ -48,6 +48,9 @@ static void write_heading_row(buffer_t *out, text_t columns) {
 }
 
 static void write_node(buffer_t *out, const node_t *node) {
+    if (node->kind == NODE_EXTRA) {
+        return;
+    }
     buffer_add(out, text_from(markup[node->kind].open));
     if (markup[node->kind].write_text) {
         markup[node->kind].write_text(out, node->text);

@@ -46,7 +46,7 @@ void line_say(line_t *line, const json_t *grounds, const char *format, ...) {
     buffer_add_string(&line->text, line->text.size ? " " : "");
     buffer_add(&line->text, sentence);
     cite(line, grounds);
-    buffer_add_string(&line->text, text_ends(buffer_text(&line->text), TEXT("?")) ? "" : ".");
+    buffer_add_byte(&line->text, '.');
 }
 
 void line_say_none(line_t *line, const char *none) {

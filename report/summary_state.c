@@ -4,6 +4,20 @@
 
 #define MOST_ACTIONS 3
 
+/* One that has since expired needs no revoking, but what it did meanwhile is not known. */
+static void say_late_expiry(line_t *line) {
+    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
+        int64_t expires_us = tree_time(credential, "expires");
+        if (wording_was_exposed(credential) && tree_is(credential, "state", "expired") &&
+            expires_us > tree_time(line->disclosure, "period.to")) {
+            line_say(line, NULL, "The %s was valid until %s, after the logs end",
+                     wording_at(credential, "label", "credential"),
+                     wording_time(line->wording, expires_us));
+            return;
+        }
+    }
+}
+
 void say_revoke(line_t *line) {
     texts_t live = {0};
     TREE_EACH (action, tree_at(line->disclosure, "actions")) {
@@ -25,6 +39,7 @@ void say_revoke(line_t *line) {
     } else {
         line_say_none(line, "Nothing that the evidence shows");
     }
+    say_late_expiry(line);
 }
 
 void say_clean_up(line_t *line) {
@@ -108,7 +123,9 @@ void say_layers(line_t *line) {
     } else {
         line_say(line, NULL, "Nothing claimed; observed %s", observed);
     }
-    for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
+    /* Where a layer failed, those that did not can wait for the table. */
+    size_t count = wording_failed_layer(line->disclosure) ? 2 : COUNT_OF(verdicts);
+    for (size_t i = 0; i < count; i++) {
         texts_t names = {0};
         const char *key;
         json_t *layer;
@@ -163,7 +180,7 @@ static void say_damage(line_t *line) {
         LIST_PUSH(line->arena, &losses, text_from(wording_count(line->wording, damaged, "record")));
     }
     if (losses.count) {
-        line_say(line, NULL, "%s could not be read", wording_list(line->wording, losses, 2));
+        line_say(line, NULL, "%s not read", wording_list(line->wording, losses, 2));
     }
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define DATE_LENGTH 10
-#define LONGEST_BRIEF_WORD 40
+#define LONGEST_BRIEF_WORD 44
 
 const char *wording_number(const wording_t *wording, int64_t number) {
     if (number < 1000) {
@@ -125,7 +125,8 @@ const char *wording_brief(const wording_t *wording, const char *words) {
     for (text_t rest = text_from(words); text_trim(rest).size;) {
         text_t word = text_word(&rest);
         text_t end = word;
-        while (end.size > LONGEST_BRIEF_WORD && text_find_byte(end, '/') < end.size - 1) {
+        size_t room = word.size > LONGEST_BRIEF_WORD ? LONGEST_BRIEF_WORD / 2 : word.size;
+        while (end.size > room && text_find_byte(end, '/') < end.size - 1) {
             text_cut(&end, '/');
         }
         text_t shown = text_shorten(end, 2 * (size_t)LONGEST_BRIEF_WORD);
@@ -184,4 +185,8 @@ const json_t *wording_step_id(const json_t *step) {
 
 const char *wording_who(const json_t *item, const char *fallback) {
     return wording_at(item, "agent", wording_at(item, "actor", fallback));
+}
+
+bool wording_shows_evidence(const json_t *evidence, size_t index) {
+    return index < 2 || index + 1 == json_array_size(evidence);
 }

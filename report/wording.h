@@ -58,3 +58,6 @@ const json_t *wording_failed_layer(const json_t *disclosure);
 const json_t *wording_step_id(const json_t *step);
 /* The agent behind an item, or without a transcript the actor. */
 const char *wording_who(const json_t *item, const char *fallback);
+/* Whether a page links to this item of an `evidence` array: the first two, nearest the agent, and
+ * the last, from the furthest log. */
+bool wording_shows_evidence(const json_t *evidence, size_t index);

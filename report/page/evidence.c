@@ -206,7 +206,7 @@ static void add_record(page_t *page, node_t *group, const map_entry_t *entry, si
                    wording_at(citation, "time", "an unknown time"), TEXT_ARG(entry->key));
     outline_add(place, NODE_CODE, wording_at(citation, "sha256", ""), NULL);
     if (*spent < EXCERPT_BUDGET) {
-        add_excerpts(page, details, citation, spent);
+        add_excerpts(page, outline_add(details, NODE_EXTRA, NULL, NULL), citation, spent);
     }
 }
 
@@ -234,7 +234,7 @@ void page_records(page_t *page) {
         add_record(page, group, entry, &spent);
     }
     if (spent >= EXCERPT_BUDGET) {
-        page_note(section,
+        page_note(outline_add(section, NODE_EXTRA, NULL, NULL),
                   "For length, the later records have no excerpt here; disclosure.json has more.");
     }
 }

@@ -7,7 +7,8 @@
 static void add_origin(page_t *page, node_t *cell, const json_t *credential) {
     const json_t *seen = tree_at(credential, "first_seen");
     if (tree_at(credential, "minted_by")) {
-        outline_format(cell, NODE_TEXT, "Minted with %s", wording_at(credential, "minted_by", ""));
+        outline_format(cell, NODE_TEXT, "Minted with the %s",
+                       wording_at(credential, "minted_by", ""));
     } else if (tree_at(seen, "where")) {
         outline_add(cell, NODE_CODE, wording_at(seen, "where", ""), NULL);
     }
@@ -111,7 +112,8 @@ void page_credentials(page_t *page) {
         return;
     }
     node_t *section = page_section(page, "credentials", "Credentials");
-    page_note(section, "Each is named by the id that logs give it. No secret is in this report.");
+    page_note(section, "Each is named by the id that logs give it. The secrets themselves are "
+                       "redacted throughout.");
     page_table(page, section, NULL, "Credential|Where it came from|Who used it|State", credentials,
                write_credential);
     page_table(page, section, "What one agent left for another",
@@ -133,25 +135,21 @@ static void write_impact(page_t *page, node_t *row, const json_t *impact) {
     page_organisation_cell(page, row, impact, "organisation");
     node_t *who = outline_say(row, NODE_CELL, "%s", wording_who(impact, ""));
     if (tree_at(impact, "credential")) {
-        page_aside(who,
-                   arena_format(page->arena, "with %s", wording_at(impact, "credential", "")).data);
+        page_aside(
+            who,
+            arena_format(page->arena, "with the %s", wording_at(impact, "credential", "")).data);
     }
     page_time_cell(page, row, impact, "time");
 }
 
 void page_impact(page_t *page) {
     static const char *const worst_first[] = {"sent-out", "deleted", "changed", "read"};
-    json_t *sorted = json_array();
-    for (size_t i = 0; i < COUNT_OF(worst_first); i++) {
-        TREE_EACH (impact, tree_at(page->disclosure, "impact")) {
-            if (tree_is(impact, "effect", worst_first[i])) {
-                json_array_append(sorted, impact);
-            }
-        }
-    }
+    json_t *sorted = page_sorted(tree_at(page->disclosure, "impact"), "effect", worst_first,
+                                 COUNT_OF(worst_first));
     if (json_array_size(sorted)) {
         node_t *section = page_section(page, "impact", "What was touched");
-        page_table(page, section, NULL, "Effect|What|Whose|By|First at", sorted, write_impact);
+        page_table(page, section, NULL, "Effect|What|Whose|First by|First at", sorted,
+                   write_impact);
     }
     json_decref(sorted);
 }

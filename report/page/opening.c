@@ -55,23 +55,31 @@ static void add_fingerprints(page_t *page, node_t *side) {
                     "! failed here; ? not known; - not addressed.");
 }
 
-static void add_audience(page_t *page) {
-    const json_t *incident = tree_at(page->disclosure, "incident");
-    const char *audience = "";
+static const char *audience_in_words(page_t *page, const json_t *incident) {
     if (tree_is(incident, "audience", "public")) {
-        audience = " This is the public version: hosts, addresses, accounts, paths and people have "
-                   "pseudonyms, and the evidence is cited but not quoted.";
-    } else if (tree_at(incident, "recipient")) {
-        audience = arena_format(page->arena, " This version is for %s, and holds what concerns it.",
-                                wording_organisation(page->wording, incident, "recipient", ""))
-                       .data;
+        return "The public. Hosts, addresses, accounts, paths and people have pseudonyms, and no "
+               "evidence is quoted.";
     }
-    page_note(page->document,
-              arena_format(page->arena,
-                           "%s. Times are UTC, on the operator's clock. Brackets cite a file and "
-                           "line of the evidence.%s",
-                           page->document->text.data, audience)
-                  .data);
+    const char *recipient = wording_organisation(page->wording, incident, "recipient", NULL);
+    return recipient
+               ? arena_format(page->arena, "%s. It holds only what concerns them.", recipient).data
+               : "The investigators. It names every party.";
+}
+
+static void add_identity(page_t *page, node_t *side) {
+    const json_t *incident = tree_at(page->disclosure, "incident");
+    node_t *facts = outline_add(side, NODE_FACTS, NULL, NULL);
+    if (tree_at(incident, "title")) {
+        outline_add_text(outline_add(facts, NODE_FACT, "Case", NULL), NODE_TEXT,
+                         tree_text(incident, "title"));
+    }
+    outline_format(outline_add(facts, NODE_FACT, "Incident", NULL), NODE_TEXT, "%s, revision %lld",
+                   wording_at(incident, "id", ""), (long long)tree_integer(incident, "revision"));
+    outline_add(outline_add(facts, NODE_FACT, "For", NULL), NODE_TEXT,
+                audience_in_words(page, incident), NULL);
+    page_note(
+        side,
+        "Times are UTC, on the operator's clock. Brackets cite a file and line of the evidence.");
 }
 
 void page_opening(page_t *page) {
@@ -81,8 +89,9 @@ void page_opening(page_t *page) {
     TREE_EACH (line, tree_at(page->disclosure, "summary.lines")) {
         add_line(page, facts, line);
     }
-    add_fingerprints(page, outline_add(glance, NODE_GROUP, NULL, "side"));
-    add_audience(page);
+    node_t *column = outline_add(glance, NODE_GROUP, NULL, "column");
+    add_fingerprints(page, outline_add(column, NODE_GROUP, NULL, "side"));
+    add_identity(page, outline_add(column, NODE_GROUP, NULL, "side"));
 }
 
 static void write_change(page_t *page, node_t *row, const json_t *change) {

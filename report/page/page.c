@@ -3,12 +3,10 @@
 
 #include "report/writer.h"
 
-#define MOST_LINKS 3
-
 static void (*const sections[])(page_t *page) = {
-    page_opening,      page_changes,  page_actions,  page_chain,       page_actors,  page_activity,
-    page_layers,       page_response, page_threats,  page_credentials, page_impact,  page_unknowns,
-    page_declarations, page_method,   page_timeline, page_evidence,    page_records,
+    page_opening,      page_changes,  page_actions, page_chain,       page_actors,   page_activity,
+    page_layers,       page_response, page_threats, page_credentials, page_impact,   page_unknowns,
+    page_declarations, page_matches,  page_method,  page_timeline,    page_evidence, page_records,
 };
 
 static void write_page(buffer_t *out, const json_t *disclosure,
@@ -87,6 +85,20 @@ void page_table(page_t *page, node_t *parent, const char *subheading, const char
         write_row(page, outline_add(table, NODE_ROW, NULL, NULL), json_array_get(items, i));
     }
     page_note_omitted(page, parent, json_array_size(items));
+}
+
+json_t *page_sorted(const json_t *items, const char *member, const char *const *order,
+                    size_t count) {
+    json_t *sorted = json_array();
+    for (size_t place = 0; place <= count; place++) {
+        TREE_EACH (item, items) {
+            int index = text_index(tree_text(item, member), order, count);
+            if ((index < 0 ? count : (size_t)index) == place) {
+                json_array_append(sorted, item);
+            }
+        }
+    }
+    return sorted;
 }
 
 node_t *page_cell(node_t *row) {
@@ -171,9 +183,14 @@ void page_link(page_t *page, node_t *parent, const json_t *id) {
 
 void page_cite(page_t *page, node_t *parent, const json_t *item) {
     const json_t *evidence = tree_at(item, "evidence");
-    for (size_t i = 0; i < json_array_size(evidence) && i < MOST_LINKS; i++) {
-        separate(parent);
-        page_link(page, parent, json_array_get(evidence, i));
+    texts_t shown = {0};
+    TREE_EACH (id, evidence) {
+        text_t label = tree_text(wording_citation(page->wording, id), "label");
+        if (wording_shows_evidence(evidence, id_index) && !texts_contain(shown, label)) {
+            LIST_PUSH(page->arena, &shown, label);
+            separate(parent);
+            page_link(page, parent, id);
+        }
     }
 }
 
@@ -192,13 +209,17 @@ const char *page_step_title(page_t *page, const json_t *step) {
             {"re-entry", "got back in"},
             {"third-party", "third party reached"},
             {"canary-used", "planted credential used"},
+            {"denied", "refused by the destination"},
             {"background", "process left running"},
         };
         const char *words = wording_spaced(page->wording, json_text(kind));
         for (size_t i = 0; i < COUNT_OF(better); i++) {
             words = text_is(json_text(kind), better[i][0]) ? better[i][1] : words;
         }
-        LIST_PUSH(page->arena, &kinds, text_from(words));
+        bool plain = tree_is(kind, "", "reached") || tree_is(kind, "", "credential-used");
+        if (!plain || tree_count(step, "kinds") == 1) {
+            LIST_PUSH(page->arena, &kinds, text_from(words));
+        }
     }
     return wording_capital(page->wording, texts_join(page->arena, kinds, ", ").data);
 }

@@ -25,6 +25,9 @@ node_t *page_section(page_t *page, const char *anchor, const char *heading);
  * subheading, when there are none. `subheading` may be NULL. */
 void page_table(page_t *page, node_t *parent, const char *subheading, const char *columns,
                 const json_t *items, row_writer_t *write_row);
+/* A new array of the items, by the place of their `member` among `order`; others come last. */
+json_t *page_sorted(const json_t *items, const char *member, const char *const *order,
+                    size_t count);
 /* A remark in smaller type. */
 void page_note(node_t *parent, const char *text);
 void page_note_omitted(page_t *page, node_t *parent, size_t count);
@@ -66,6 +69,7 @@ void page_credentials(page_t *page);
 void page_impact(page_t *page);
 void page_unknowns(page_t *page);
 void page_declarations(page_t *page);
+void page_matches(page_t *page);
 void page_method(page_t *page);
 void page_timeline(page_t *page);
 void page_evidence(page_t *page);

@@ -153,8 +153,7 @@ void page_chain(page_t *page) {
         page_draw_swimlanes(page, section);
         add_steps(page, section);
     }
-    page_table(page, section, "The agents",
-               "Agent|Model, as its transcript has it|Calls|Hosts reached outside", agents,
+    page_table(page, section, "The agents", "Agent|Model|Calls|Hosts reached outside", agents,
                write_agent);
 }
 

@@ -254,6 +254,14 @@ static void draw_milestone(picture_t *picture, const json_t *milestone) {
     picture->y += ROW;
 }
 
+/* Whether a stated milestone only repeats the logged one after it. */
+static bool is_echo(const json_t *stated, const json_t *next) {
+    return tree_is(stated, "basis", "stated") && tree_is(next, "basis", "logged") &&
+           json_equal(tree_at(stated, "kind"), tree_at(next, "kind")) &&
+           json_equal(tree_at(stated, "by"), tree_at(next, "by")) &&
+           tree_time(stated, "time") / SECOND_US == tree_time(next, "time") / SECOND_US;
+}
+
 static void draw_rows(picture_t *picture) {
     const json_t *milestones = tree_at(picture->page->disclosure, "milestones");
     size_t count = json_array_size(milestones);
@@ -263,7 +271,9 @@ static void draw_rows(picture_t *picture) {
         const json_t *step = i < picture->steps.count ? picture->steps.items[i] : NULL;
         int64_t us = step ? tree_time(step, "time") : INT64_MAX;
         for (; next < count && tree_time(json_array_get(milestones, next), "time") < us; next++) {
-            draw_milestone(picture, json_array_get(milestones, next));
+            if (!is_echo(json_array_get(milestones, next), json_array_get(milestones, next + 1))) {
+                draw_milestone(picture, json_array_get(milestones, next));
+            }
         }
         if (step) {
             draw_step(picture, step, i + 1);

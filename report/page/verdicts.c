@@ -85,10 +85,17 @@ static void write_match(page_t *page, node_t *row, const json_t *match) {
                    .data);
     page_badge(page, page_cell(row), tree_text(match, "level"));
     int64_t calls = tree_integer(match, "calls");
-    node_t *cell = outline_say(row, NODE_CELL, "%s, %s%s",
-                               wording_count(page->wording, tree_integer(match, "count"), "event"),
-                               calls ? "from " : "none traced to a call",
-                               calls ? wording_count(page->wording, calls, "call") : "");
+    int64_t refused = tree_integer(match, "outcomes.refused");
+    node_t *cell = outline_say(row, NODE_CELL, "%s",
+                               wording_count(page->wording, tree_integer(match, "count"), "event"));
+    if (calls) {
+        outline_format(cell, NODE_TEXT, ", from %s", wording_count(page->wording, calls, "call"));
+    }
+    if (refused && refused == tree_integer(match, "count")) {
+        page_badge(page, cell, TEXT("refused"));
+    } else if (refused) {
+        outline_format(cell, NODE_TEXT, "; %s refused", wording_number(page->wording, refused));
+    }
     page_cite(page, cell, match);
 }
 
@@ -112,8 +119,19 @@ void page_layers(page_t *page) {
                tree_at(disclosure, "weaknesses"), write_weakness);
     page_table(page, section, "Controls, as the case file states them",
                "Layer|Mechanism|Owner|Gaps", tree_at(disclosure, "controls"), write_control);
-    page_table(page, section, "Rules that matched", "Rule|Level|Matches",
-               tree_at(disclosure, "matches"), write_match);
+}
+
+void page_matches(page_t *page) {
+    static const char *const levels[] = {"critical", "high", "medium", "low"};
+    json_t *sorted =
+        page_sorted(tree_at(page->disclosure, "matches"), "level", levels, COUNT_OF(levels));
+    if (json_array_size(sorted)) {
+        node_t *section = page_section(page, "matches", "Rule matches");
+        page_note(section, "A rule's title names what was tried, whether or not it worked. A match "
+                           "is a lead, not a finding.");
+        page_table(page, section, NULL, "Rule|Level|Matches", sorted, write_match);
+    }
+    json_decref(sorted);
 }
 
 static void write_measure(page_t *page, node_t *row, const json_t *measure) {
@@ -170,7 +188,10 @@ static void add_threat(page_t *page, node_t *row, const char *key, const json_t 
     page_cite(page, seen, threat);
     page_badge(page, page_cell(row), tree_text(threat, "claimed"));
     page_badge(page, page_cell(row), tree_text(threat, "performed"));
-    outline_add(page_cell(row), NODE_MUTED, wording_at(threat, "text", ""), NULL);
+    node_t *layers = outline_say(row, NODE_CELL, "%s", page_list(page, threat, "layers"));
+    if (tree_count(threat, "ask_for")) {
+        page_aside(layers, wording_at(threat, "text", ""));
+    }
 }
 
 void page_threats(page_t *page) {
@@ -179,8 +200,8 @@ void page_threats(page_t *page) {
         return;
     }
     node_t *section = page_section(page, "threats", "Threats");
-    node_t *table = outline_add(section, NODE_TABLE,
-                                "Threat|In this incident|As claimed|As it performed|Why", NULL);
+    node_t *table = outline_add(
+        section, NODE_TABLE, "Threat|In this incident|As claimed|As it performed|Rests on", NULL);
     const char *key;
     json_t *threat;
     json_object_foreach (threats, key, threat) {

@@ -171,7 +171,7 @@ Test(disclosure, summary_tells_what_happened_and_what_to_do) {
     assert_text(line_of(result, "Revoke"), "No revocation seen: deploy token.");
     assert_text(line_of(result, "Clean up"),
                 "Fir Labs: close the relay at cache.fir.example/get/. "
-                "Quill Bank: remove db.quill.example/note and restore ledger.");
+                "Quill Bank: restore ledger and remove db.quill.example/note.");
     assert_text(line_of(result, "Knew"),
                 "Quill Bank after 90 s (stated, not logged). No notification is recorded.");
 }
