@@ -8,6 +8,8 @@
 
 #define SAME_COMMAND_BITS 7.0
 #define SAME_PROGRAM_BITS 4.0
+/* Against a call whose text lacks a command that another open call's text holds. */
+#define UNMENTIONED_BITS (-3.0)
 #define DIRECTORY_BITS 1.0
 #define OTHER_DIRECTORY_BITS (-3.0)
 #define OTHER_USER_BITS (-5.0)
@@ -173,6 +175,7 @@ static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_
 static candidates_t find_candidates(arena_t *arena, const orphan_t *orphan, indexes_t open,
                                     bool housekeeping_near) {
     candidates_t candidates = {0};
+    bool any_spelled_out = false;
     LIST_EACH (const uint32_t, call, open) {
         candidate_t candidate = {.cause = candidates.count,
                                  .party = *call,
@@ -183,7 +186,12 @@ static candidates_t find_candidates(arena_t *arena, const orphan_t *orphan, inde
         if ((has_root ? weigh_under_root : weigh_without_root)(orphan, *call, &candidate) &&
             candidate.bits > 0) {
             LIST_PUSH(arena, &candidates, candidate);
+            any_spelled_out |= (candidate.reasons & REASON_BIT(REASON_COMMAND)) != 0;
         }
+    }
+    LIST_EACH (candidate_t, candidate, candidates) {
+        bool spelled_out = candidate->reasons & REASON_BIT(REASON_COMMAND);
+        candidate->bits += any_spelled_out && !spelled_out ? UNMENTIONED_BITS : 0;
     }
     return candidates;
 }
