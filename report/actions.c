@@ -78,16 +78,23 @@ static void list_way_out(listing_t *listing, const json_t *operator_key) {
     }
 }
 
-static void list_leavings(listing_t *listing) {
-    const json_t *disclosure = listing->wording.disclosure;
-    const json_t *channels = tree_at(disclosure, "channels");
-    TREE_EACH (channel, channels) {
+static void list_channels(listing_t *listing) {
+    TREE_EACH (channel, tree_at(listing->wording.disclosure, "channels")) {
         if (!tree_at(channel, "removed") || tree_true(channel, "rebuilt")) {
             clean_up(listing, tree_at(channel, "organisation"), channel, "remove %s",
                      wording_at(channel, "where", NULL));
         }
     }
-    TREE_EACH (credential, tree_at(disclosure, "credentials")) {
+}
+
+static void list_copies(listing_t *listing) {
+    const json_t *channels = tree_at(listing->wording.disclosure, "channels");
+    TREE_EACH (credential, tree_at(listing->wording.disclosure, "credentials")) {
+        if (tree_true(credential, "canary") && tree_count(credential, "uses") &&
+            tree_is(credential, "state", "may-be-live")) {
+            clean_up(listing, tree_at(credential, "organisation"), tree_at(credential, "uses.0"),
+                     "replace the planted %s", wording_at(credential, "label", NULL));
+        }
         TREE_EACH (copy, tree_at(credential, "copies")) {
             if (!tree_find(channels, "where", tree_text(copy, "where"))) {
                 clean_up(listing, tree_at(copy, "organisation"), copy, "remove %s",

@@ -104,6 +104,9 @@ void say_headline(line_t *line) {
     const json_t *disclosure = line->disclosure;
     line_say(line, NULL, "%s", status_of(line));
     if (tree_at(disclosure, "first_breach") && say_who_got_out(line)) {
+        if (tree_is(disclosure, "classification", "undetermined")) {
+            line_say(line, NULL, "The evidence cannot tell whether a boundary failed");
+        }
         return;
     }
     size_t agents = tree_count(disclosure, "agents");

@@ -151,8 +151,10 @@ void say_layers(line_t *line) {
 static void say_clocks(line_t *line) {
     texts_t amounts = {0};
     int64_t corrected = 0;
+    bool unchecked = false;
     TREE_EACH (clock, tree_at(line->disclosure, "clocks")) {
         double offset_s = json_number_value(tree_at(clock, "offset_s"));
+        unchecked = unchecked || tree_is(clock, "basis", "too-few-traces");
         if (offset_s >= 1 || offset_s <= -1) {
             corrected++;
             texts_add_new(line->arena, &amounts, arena_format(line->arena, "%+.0f s", -offset_s));
@@ -162,6 +164,9 @@ static void say_clocks(line_t *line) {
         line_say(line, NULL, "Times in %s corrected by %s",
                  wording_count(line->wording, corrected, "log"),
                  wording_list(line->wording, amounts, 2));
+    }
+    if (unchecked) {
+        line_say(line, NULL, "Not every log's clock could be checked");
     }
 }
 
@@ -211,7 +216,7 @@ void say_unknown(line_t *line) {
                  "who knew when; 'sandtrail init' drafts one");
     } else if (tree_count(disclosure, "unknowns")) {
         line_say(
-            line, NULL, "The report asks %s",
+            line, NULL, "%s open",
             wording_count(line->wording, (int64_t)tree_count(disclosure, "unknowns"), "question"));
     }
 }
