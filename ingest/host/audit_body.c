@@ -76,8 +76,8 @@ static bool take_byte(reader_t *reader, char byte) {
 }
 
 static text_t read_until(reader_t *reader, char closing) {
-    text_t rest = between(reader->at, reader->end);
-    text_t value = text_slice(rest, 0, text_find_byte(rest, closing));
+    const char *found = memchr(reader->at, closing, (size_t)(reader->end - reader->at));
+    text_t value = between(reader->at, found ? found : reader->end);
     reader->at += value.size;
     take_byte(reader, closing);
     return value;

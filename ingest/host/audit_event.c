@@ -39,10 +39,14 @@ typedef struct {
     texts_t arguments;
 } mapping_t;
 
+static bool is_detail(const audit_record_t *record) {
+    return text_index(record->type, details, COUNT_OF(details)) >= 0;
+}
+
 static const audit_record_t *find_subject(const audit_t *audit) {
-    LIST_EACH (const audit_record_t, record, audit->records) {
-        if (text_index(record->type, details, COUNT_OF(details)) < 0) {
-            return record;
+    for (uint32_t i = 0; i < audit->records.count; i++) {
+        if (!is_detail(&audit->records.items[i])) {
+            return &audit->records.items[i];
         }
     }
     return audit->records.items;
@@ -249,7 +253,7 @@ static void describe_other(const mapping_t *mapping, const decision_t *decision)
     if (decision->record && !mapping->syscall) {
         audit_describe_decision(mapping->arena, decision, event);
     }
-    bool has_subject = text_index(record->type, details, COUNT_OF(details)) < 0;
+    bool has_subject = !is_detail(record);
     if (!event->action.size || (has_subject && !decision->record)) {
         event->action = arena_lower(mapping->arena, record->type);
     }

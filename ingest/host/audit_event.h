@@ -3,5 +3,5 @@
 
 #include "ingest/host/audit.h"
 
-/* Fills in all of `event` but its spans, id, scope and times. */
+/* Fills in all of `event` but its spans, id, scope and times. `audit` has a record at least. */
 void audit_describe(arena_t *arena, audit_t *audit, event_t *event);

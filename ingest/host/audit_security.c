@@ -13,12 +13,12 @@
 #define SECCOMP_KILL_PROCESS 0x80000000U
 
 static const struct {
-    char letter;            /* in AppArmor's mask */
     const char *permission; /* SELinux's */
+    char letter;            /* in AppArmor's mask */
     effect_t effect;
 } accesses[] = {
-    {'d', "unlink", EFFECT_DELETE}, {'c', "create", EFFECT_CREATE},   {'w', "write", EFFECT_MODIFY},
-    {'a', "append", EFFECT_MODIFY}, {'x', "execute", EFFECT_EXECUTE}, {'r', "read", EFFECT_READ},
+    {"unlink", 'd', EFFECT_DELETE}, {"create", 'c', EFFECT_CREATE},   {"write", 'w', EFFECT_MODIFY},
+    {"append", 'a', EFFECT_MODIFY}, {"execute", 'x', EFFECT_EXECUTE}, {"read", 'r', EFFECT_READ},
 };
 
 static bool seccomp_denied(text_t code) {
