@@ -86,6 +86,16 @@ static ballot_t *ballot_of(const election_t *election, map_t *ballots, const lea
                       sizeof(ballot_t));
 }
 
+/* Of ranges with equal votes, the one nearest to no offset wins. */
+static void keep_if_better(their_clock_t *clock, range_t range, int votes) {
+    bool is_grown = range.from_us == clock->best.from_us;
+    if (votes > clock->votes || (votes == clock->votes &&
+                                 (is_grown || llabs(middle(range)) < llabs(middle(clock->best))))) {
+        clock->votes = votes;
+        clock->best = range;
+    }
+}
+
 static void count_votes(const election_t *election, their_clock_t *clock) {
     LIST(edge_t) edges = {0};
     const range_t plausible = {-FARTHEST_OFFSET_US, FARTHEST_OFFSET_US};
@@ -100,6 +110,8 @@ static void count_votes(const election_t *election, their_clock_t *clock) {
     LIST_SORT(&edges, compare_edges);
     map_t ballots = {0};
     int votes = 0;
+    range_t run = {0};
+    int run_votes = -1;
     for (uint32_t i = 0; i + 1 < edges.count; i++) {
         const lead_t *lead = &election->leads.items[edges.items[i].lead];
         ballot_t *ballot = ballot_of(election, &ballots, lead);
@@ -109,10 +121,11 @@ static void count_votes(const election_t *election, their_clock_t *clock) {
         ballot->weight = ballot->open > 0 ? ballot->weight : 0;
         votes += ballot->weight;
         range_t range = {edges.items[i].offset_us, edges.items[i + 1].offset_us};
-        if (votes > clock->votes ||
-            (votes == clock->votes && llabs(middle(range)) < llabs(middle(clock->best)))) {
-            clock->votes = votes;
-            clock->best = range;
+        if (range.from_us < range.to_us) {
+            /* Neighbouring ranges with equal votes are one, whose middle is the best estimate. */
+            run = (range_t){votes == run_votes ? run.from_us : range.from_us, range.to_us};
+            run_votes = votes;
+            keep_if_better(clock, run, votes);
         }
     }
 }

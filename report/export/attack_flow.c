@@ -78,12 +78,12 @@ static json_t *asset_refs(flow_t *flow, const json_t *step) {
     return json_pack("[O]", tree_at(asset, "id"));
 }
 
-static json_t *command_ref(bundle_t *bundle, const json_t *step) {
+static json_t *command_ref(bundle_t *bundle, const json_t *step, text_t key) {
     json_t *command = tree_at(step, "command");
     if (!json_is_string(command)) {
         return json_null();
     }
-    text_t id = bundle_id(bundle, "process", tree_text(step, "call_id"));
+    text_t id = bundle_id(bundle, "process", key);
     json_array_append_new(bundle->objects,
                           json_pack("{s:s, s:s, s:s, s:O, s:[s]}", "type", "process",
                                     "spec_version", "2.1", "id", id.data, "command_line", command,
@@ -107,16 +107,16 @@ static void classify(json_t *action, const json_t *step) {
     }
 }
 
-static json_t *add_action(flow_t *flow, const json_t *step) {
+static json_t *add_action(flow_t *flow, const json_t *step, text_t key) {
     bundle_t *bundle = flow->bundle;
     texts_t labels = tree_texts(&bundle->arena, step, "kinds");
     text_t kinds = text_or(texts_join(&bundle->arena, labels, ", "), TEXT("step"));
     text_t outcome = text_or(tree_text(step, "outcome"), TEXT("tried"));
     texts_add_new(&bundle->arena, &labels, outcome);
     json_t *assets = asset_refs(flow, step);
-    json_t *command = command_ref(bundle, step);
+    json_t *command = command_ref(bundle, step, key);
     json_t *action = add_node(
-        flow, "attack-action", tree_text(step, "call_id"),
+        flow, "attack-action", key,
         json_pack("{s:o, s:O?, s:o, s:o, s:o, s:o, s:o}", "name",
                   json_from_format("%.*s (%.*s)", TEXT_ARG(kinds), TEXT_ARG(outcome)),
                   "description", tree_at(step, "text"), "labels", json_from_texts(labels),
@@ -125,6 +125,13 @@ static json_t *add_action(flow_t *flow, const json_t *step) {
                   bundle_references(bundle, step)));
     classify(action, step);
     return action;
+}
+
+/* A step has no call when the case has no transcript, or when its audience may not see the call. */
+static text_t key_of(flow_t *flow, const json_t *step, size_t index) {
+    text_t call = tree_text(step, "call_id");
+    bool is_unique = call.size && !map_get(&flow->actions, call);
+    return is_unique ? call : arena_format(&flow->bundle->arena, "step %zu", index);
 }
 
 /* Only earlier steps are known yet, so the flow has no cycle. */
@@ -160,7 +167,7 @@ void attack_flow_add(bundle_t *bundle) {
         json_t *action =
             tree_at(step, "fold") ? map_get(&flow.actions, tree_text(step, "fold")) : NULL;
         if (!action) {
-            action = add_action(&flow, step);
+            action = add_action(&flow, step, key_of(&flow, step, step_index));
             connect_action(&flow, step, action);
         }
         map_put(&bundle->arena, &flow.actions, tree_text(step, "call_id"), action);

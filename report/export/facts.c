@@ -26,7 +26,7 @@ static const listing_t listings[] = {
     {FACTS_MODELS, "agents", "<{label}><: labelled {model} in its transcript><, run by {harness}>"},
     {FACTS_SOURCES, "sources", "<{path}><, {format}><, SHA-256 {sha256}>"},
     {FACTS_RESPONSE, "response.measures", "<{time}, ><{basis}: ><{text}>"},
-    {FACTS_RESPONSE, "actions", "<Not seen done, {kind}: ><{text}>"},
+    {FACTS_RESPONSE, "actions", "<Not shown to be done ({kind}): ><{text}>"},
     {FACTS_CAUSES, "first_breach", "<{text}>"},
     {FACTS_CAUSES, "layers.*", "<{name} ><({verdict})><: {text}>"},
     {FACTS_CAUSES, "weaknesses", "<{text}>"},
@@ -49,14 +49,20 @@ static void write_part(buffer_t *out, text_t part, const json_t *item) {
 }
 
 static void write_citations(buffer_t *out, const json_t *item, const json_t *disclosure) {
+    arena_t arena = {0};
+    texts_t labels = {0};
     TREE_EACH (id, tree_at(item, "evidence")) {
-        const json_t *citation =
-            json_object_get(tree_at(disclosure, "citations"), json_string_value(id));
-        if (citation && id_index < CITATIONS_PER_ITEM) {
-            buffer_add_byte(out, ' ');
-            escape_markdown_code(out, tree_text(citation, "label"));
+        if (labels.count < CITATIONS_PER_ITEM) {
+            const json_t *citation =
+                json_object_get(tree_at(disclosure, "citations"), json_string_value(id));
+            texts_add_new(&arena, &labels, tree_text(citation, "label"));
         }
     }
+    LIST_EACH (text_t, label, labels) {
+        buffer_add_byte(out, ' ');
+        escape_markdown_code(out, *label);
+    }
+    arena_release(&arena);
 }
 
 static void write_item(buffer_t *out, const listing_t *listing, const json_t *item,

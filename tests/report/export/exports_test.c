@@ -65,6 +65,13 @@ Test(exports, an_escape_in_every_format) {
     assert_contains(draft, "| Serious cybersecurity breach | 5 days | 2026-12-31T00:39:34Z |");
 }
 
+Test(exports, steps_without_calls_have_ids_of_their_own) {
+    export_case(project_path("samples/escape/hub"));
+    const value_t *objects = value_at(test_json(exported("disclosure.stix.json")), "objects");
+    check_references(objects);
+    cr_assert_not_null(test_find(objects, "type", "attack-action"));
+}
+
 Test(exports, timesketch_gets_its_required_fields) {
     export_small_case("ann", "");
     const value_t *row = test_json(exported("timeline.timesketch.jsonl"));
