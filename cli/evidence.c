@@ -9,10 +9,8 @@
 #define MOST_WARNINGS_OF_ONE_SOURCE 5
 
 static const bool deserves_warning[NOTE_KIND_COUNT] = {
-    [NOTE_DAMAGED] = true,
-    [NOTE_LIMIT] = true,
-    [NOTE_UNREAD] = true,
-    [NOTE_REWRITTEN] = true,
+    [NOTE_DAMAGED] = true,   [NOTE_LIMIT] = true,    [NOTE_UNREAD] = true,
+    [NOTE_REWRITTEN] = true, [NOTE_CONFLICT] = true,
 };
 
 const char *evidence_count(arena_t *arena, uint64_t count, const char *noun) {

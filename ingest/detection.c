@@ -79,9 +79,8 @@ static bool probe_record(void *context, const record_t *record, const char *list
 }
 
 static void notice_rejection(void *context, span_t span, note_kind_t kind, const char *reason) {
-    (void)kind;
     (void)reason;
-    ((detector_t *)context)->met_anything |= span.size > 0;
+    ((detector_t *)context)->met_anything |= span.size > 0 || kind != NOTE_SKIPPED;
 }
 
 static void run_pass(detector_t *detector, framing_t framing, const char *const *lists,

@@ -15,6 +15,7 @@
 #define MOST_HEADING_LINES 20
 /* For a log that has not shown its year: plainly not the true one, and a leap year. */
 #define UNKNOWN_YEAR 1972
+#define NEW_YEAR_JUMP_US (300 * DAY_US)
 
 /* The note that the next record with the same reason may be counted in. */
 typedef struct {
@@ -32,7 +33,8 @@ struct parser {
 
     sources_t sources; /* the last is being read */
     source_setting_t setting;
-    span_t place; /* of the last record */
+    span_t place;    /* of the last record */
+    text_t verbatim; /* the record being parsed, when that is all the bytes of its span */
     map_t open_notes;
     buffer_t key;
 
@@ -113,6 +115,9 @@ void parser_emit(parser_t *parser, event_t *event) {
     cover(source, event->end_us);
     scoped.id = XXH3_64bits_withSeed(event->scope.data, event->scope.size, event->id + event->kind);
     scoped.id = XXH3_64bits_withSeed(event->native_id.data, event->native_id.size, scoped.id);
+    scoped.json_is_record = event->json.size > 0 &&
+                            text_equal(MAP_KEY(event->json), MAP_KEY(parser->verbatim)) &&
+                            text_equal(MAP_KEY(event->spans.items[0]), MAP_KEY(parser->place));
     parser->sink->event(parser->sink->context, &scoped);
 }
 
@@ -161,8 +166,8 @@ static int year_of(int64_t time_us) {
     return parts.tm_year + 1900;
 }
 
-/* A time with no year takes the stated one, or that of the last time with a year, and moves on to
- * the next when the log passes from December to January. */
+/* A time with no year takes the stated one, or that of the last time with a year, and changes
+ * year when the log passes between December and January. */
 static bool supply_year(parser_t *parser, text_t text, stamp_t *stamp) {
     if (parser->year == 0) {
         int seen = parser->last_dated_us ? year_of(parser->last_dated_us) : UNKNOWN_YEAR;
@@ -171,8 +176,9 @@ static bool supply_year(parser_t *parser, text_t text, stamp_t *stamp) {
     if (!stamp_parse(text, parser->year, stamp)) {
         return false;
     }
-    if (stamp->us < parser->last_time_us - 300 * DAY_US &&
-        !stamp_parse(text, ++parser->year, stamp)) {
+    int64_t jump_us = parser->last_time_us ? stamp->us - parser->last_time_us : 0;
+    parser->year += (jump_us < -NEW_YEAR_JUMP_US) - (jump_us > NEW_YEAR_JUMP_US);
+    if (!stamp_parse(text, parser->year, stamp)) {
         return false;
     }
     parser->last_time_us = stamp->us;
@@ -238,7 +244,11 @@ bool parser_accept(void *context, const record_t *record, const char *list) {
     placed.span.source = parser->place.source;
     parser->place = placed.span;
     parser->sources.items[placed.span.source].records++;
+    parser->verbatim = record->prefix.size == 0 && record->bytes.size == record->span.size
+                           ? record->bytes
+                           : (text_t){0};
     parser_format(parser)->parse(parser, &placed);
+    parser->verbatim = (text_t){0};
     arena_reset(&parser->scratch);
     return true;
 }

@@ -35,13 +35,20 @@ static bool is_date(text_t text) {
     return dashed || digits >= 8;
 }
 
+/* Whether a number after this would be the last of an IPv4 address. */
+static bool in_address(text_t before) {
+    size_t dot = text_find_last_byte(before, '.');
+    text_t last = text_skip(before, dot + 1);
+    return dot != TEXT_NOT_FOUND && last.size > 0 && count_digits(last) == last.size;
+}
+
 /* Takes a date or a number from the end of `*stem`. */
 static bool take_suffix(text_t *stem, rotation_t *rotation) {
     text_t name = text_basename(*stem);
     for (size_t i = 1; i < name.size; i++) {
         text_t suffix = text_skip(name, i + 1);
-        bool numbered = name.data[i] == '.' && suffix.size <= MOST_NUMBER_DIGITS &&
-                        count_digits(suffix) == suffix.size;
+        bool numbered = name.data[i] == '.' && !in_address(text_slice(name, 0, i)) &&
+                        suffix.size <= MOST_NUMBER_DIGITS && count_digits(suffix) == suffix.size;
         if (numbered ? text_to_integer(suffix, &rotation->number)
                      : strchr(".-_", name.data[i]) && is_date(suffix)) {
             rotation->date = numbered ? (text_t){0} : suffix;

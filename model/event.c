@@ -1,6 +1,7 @@
 #include "model/event.h"
 
 #include "base/digest.h"
+#include "base/packing.h"
 
 #include <inttypes.h>
 
@@ -98,10 +99,40 @@ outcome_t outcome_of_status(int64_t http_status) {
     return http_status < 400 ? OUTCOME_SUCCEEDED : OUTCOME_FAILED;
 }
 
+static bool take_field(packed_t *packed, field_t *field) {
+    field->name = packed_text(packed);
+    field->value = packed_text(packed);
+    return !packed->broken;
+}
+
+fields_t event_fields(arena_t *arena, const event_t *event) {
+    fields_t fields = event->fields;
+    field_t field;
+    for (packed_t packed = {.rest = event->packed_fields}; take_field(&packed, &field);) {
+        LIST_PUSH(arena, &fields, field);
+    }
+    return fields;
+}
+
+text_t event_field(const event_t *event, text_t name) {
+    LIST_EACH (const field_t, field, event->fields) {
+        if (text_equal(field->name, name)) {
+            return field->value;
+        }
+    }
+    field_t field;
+    for (packed_t packed = {.rest = event->packed_fields}; take_field(&packed, &field);) {
+        if (text_equal(field.name, name)) {
+            return field.value;
+        }
+    }
+    return (text_t){0};
+}
+
 event_t event_copy(arena_t *arena, const event_t *event) {
     event_t copy = *event;
-    text_t *texts[] = {&copy.native_id, &copy.scope, &copy.actor,  &copy.action,
-                       &copy.target,    &copy.input, &copy.output, &copy.json};
+    text_t *texts[] = {&copy.native_id, &copy.scope,  &copy.actor, &copy.action,       &copy.target,
+                       &copy.input,     &copy.output, &copy.json,  &copy.packed_fields};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = arena_copy(arena, *texts[i]);
     }
@@ -115,8 +146,8 @@ event_t event_copy(arena_t *arena, const event_t *event) {
         event_add_trace(arena, &copy, trace->type, arena_copy(arena, trace->value));
     }
     LIST_EACH (const field_t, field, event->fields) {
-        event_add_field(arena, &copy, arena_copy(arena, field->name),
-                        arena_copy(arena, field->value));
+        LIST_PUSH(arena, &copy.fields,
+                  (field_t){arena_copy(arena, field->name), arena_copy(arena, field->value)});
     }
     return copy;
 }

@@ -89,7 +89,11 @@ typedef struct {
 
     /* Native fields, for rules: a JSON record whole, or the fields of a text record. */
     text_t json;
+    bool json_is_record; /* it is the very bytes of the first span; parser_emit sets it */
+    /* Parsers fill `fields`. A store gives them packed instead, in a third of the memory, so read
+     * them with event_fields or event_field. */
     fields_t fields;
+    text_t packed_fields;
 } event_t;
 
 /* The start, or else the end, as logged. */
@@ -117,6 +121,10 @@ int64_t event_number(const event_t *event, trace_type_t type);
 effect_t event_effect(const event_t *event);
 effect_t effect_of_method(text_t method);
 outcome_t outcome_of_status(int64_t http_status);
+
+/* All the fields, unpacked into `arena` if need be; or the value of the first with a name. */
+fields_t event_fields(arena_t *arena, const event_t *event);
+text_t event_field(const event_t *event, text_t name);
 
 /* A deep copy. */
 event_t event_copy(arena_t *arena, const event_t *event);

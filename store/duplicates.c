@@ -1,18 +1,11 @@
 /* Recording duplicates, and numbering the equal records that are not duplicates. */
 #include "store/duplicates.h"
 
-#include "base/memory.h"
+#include "store/census.h"
 #include "store/settle.h"
 
-#include <stdlib.h>
-
-/* How often each hash has been met: open addressing, with a count of 0 for a free slot. */
-typedef struct {
-    uint64_t *hashes;
-    uint32_t *counts;
-    size_t size; /* a power of two */
-    size_t used;
-} census_t;
+/* In place of a rank. */
+#define LATER_VERSION UINT32_MAX
 
 mark_reader_t comparison_read(const comparison_t *comparison, uint32_t rank) {
     return (mark_reader_t){.store = comparison->store,
@@ -40,25 +33,21 @@ void comparison_add_conflict(comparison_t *comparison, event_place_t event, uint
     add_finding(&comparison->sources.items[event.rank].conflicts, event, other_rank);
 }
 
-/* Gives how often the hash had been met before. */
-static uint32_t census_add(census_t *census, uint64_t hash) {
-    size_t slot = (hash >> 24) & (census->size - 1);
-    while (census->counts[slot] > 0 && census->hashes[slot] != hash) {
-        slot = (slot + 1) & (census->size - 1);
-    }
-    if (census->counts[slot] == 0 && ++census->used >= census->size) {
-        return 0; /* only hashes that were forged to fall in one share can fill the table */
-    }
-    census->hashes[slot] = hash;
-    return census->counts[slot]++;
-}
-
 static void record_repeats(comparison_t *comparison, uint32_t rank, uint32_t share,
                            census_t *census) {
     mark_reader_t reader = comparison_read(comparison, rank);
-    for (mark_t mark; marks_next(&reader, &mark);) {
+    bool outdated = comparison->sources.items[rank].outdated;
+    census_t own = census_create(0);
+    mark_t mark;
+    for (uint32_t place = 0; marks_next(&reader, &mark); place++) {
         if ((uint32_t)mark.hash % comparison->shares != share) {
             continue;
+        }
+        /* A rewritten log shares records with its earlier version, wherever they now stand. */
+        if (outdated && !(mark.flags & MARK_NAMED) &&
+            census_add(&own, mark.hash) < census_count(census, mark.hash)) {
+            comparison_add_duplicate(comparison, (event_place_t){rank, place, mark.event},
+                                     LATER_VERSION);
         }
         bool duplicate = is_duplicate(comparison, mark.event);
         uint32_t occurrence = duplicate ? 0 : census_add(census, mark.hash);
@@ -70,22 +59,17 @@ static void record_repeats(comparison_t *comparison, uint32_t rank, uint32_t sha
             query_row(&query);
         }
     }
+    census_release(&own);
     marks_release(&reader);
 }
 
-static void number_occurrences(comparison_t *comparison, uint64_t events) {
-    size_t size = 1024;
-    while (size < 2 * (events / comparison->shares)) {
-        size *= 2;
-    }
+static void number_occurrences(comparison_t *comparison) {
     for (uint32_t share = 0; share < comparison->shares; share++) {
-        census_t census = {memory_alloc(size, sizeof(uint64_t)),
-                           memory_alloc(size, sizeof(uint32_t)), size, 0};
+        census_t census = census_create(comparison->events / comparison->shares);
         for (uint32_t rank = 0; rank < comparison->sources.count; rank++) {
             record_repeats(comparison, rank, share, &census);
         }
-        free(census.hashes);
-        free(census.counts);
+        census_release(&census);
     }
 }
 
@@ -94,10 +78,12 @@ static void note_finding(comparison_t *comparison, const ranked_source_t *source
     if (finding->count == 0) {
         return;
     }
-    const ranked_source_t *other = &comparison->sources.items[finding->other];
-    text_t place = other == source
-                       ? TEXT("this file")
-                       : arena_format(&comparison->arena, "'%.*s'", TEXT_ARG(other->path));
+    text_t place = TEXT("a later version");
+    if (finding->other != LATER_VERSION) {
+        const ranked_source_t *other = &comparison->sources.items[finding->other];
+        place = other == source ? TEXT("this file")
+                                : arena_format(&comparison->arena, "'%.*s'", TEXT_ARG(other->path));
+    }
     note_t note = {.kind = kind, .count = finding->count};
     note.reason = arena_format(&comparison->arena, wording, TEXT_ARG(place));
     query_t query = query_start(comparison->store,
@@ -113,7 +99,7 @@ static void note_finding(comparison_t *comparison, const ranked_source_t *source
 static void record_findings(comparison_t *comparison, const ranked_source_t *source) {
     note_finding(comparison, source, &source->duplicates, NOTE_DUPLICATE,
                  "also recorded in %.*s, and counted once");
-    note_finding(comparison, source, &source->conflicts, NOTE_ASSUMPTION,
+    note_finding(comparison, source, &source->conflicts, NOTE_CONFLICT,
                  "a record in %.*s has the same id but differs; both are kept");
     if (source->duplicates.count > 0) {
         query_t query =
@@ -124,19 +110,18 @@ static void record_findings(comparison_t *comparison, const ranked_source_t *sou
     }
 }
 
-/* Gives the count of all their events. */
-static uint64_t rank_sources(comparison_t *comparison) {
-    uint64_t events = 0;
-    query_t query = query_start(comparison->store, "SELECT id, events, path FROM stored_source "
-                                                   "WHERE events > 0 ORDER BY outdated, path");
+static void rank_sources(comparison_t *comparison) {
+    query_t query =
+        query_start(comparison->store, "SELECT id, events, path, outdated FROM stored_source "
+                                       "WHERE events > 0 ORDER BY outdated, path");
     while (query_row(&query)) {
         ranked_source_t source = {.id = (uint32_t)row_integer(&query)};
         source.events = row_below(&query, (uint64_t)comparison->rows);
         source.path = arena_copy(&comparison->arena, row_bytes(&query));
+        source.outdated = row_integer(&query);
         LIST_PUSH(&comparison->arena, &comparison->sources, source);
-        events += source.events;
+        comparison->events += source.events;
     }
-    return events;
 }
 
 void duplicates_settle(store_t *store) {
@@ -144,11 +129,11 @@ void duplicates_settle(store_t *store) {
                         "UPDATE stored_source SET duplicates = 0 WHERE duplicates > 0");
     comparison_t comparison = {.store = store, .rows = store->next_event};
     comparison.duplicate_bits = arena_alloc(&comparison.arena, (size_t)comparison.rows / 8 + 1, 1);
-    uint64_t events = rank_sources(&comparison);
-    comparison.shares = (uint32_t)(events / EVENTS_AT_ONCE) + 1;
+    rank_sources(&comparison);
+    comparison.shares = (uint32_t)(comparison.events / EVENTS_AT_ONCE) + 1;
     namesakes_compare(&comparison);
     overlaps_compare(&comparison);
-    number_occurrences(&comparison, events);
+    number_occurrences(&comparison);
     LIST_EACH (const ranked_source_t, source, comparison.sources) {
         record_findings(&comparison, source);
     }

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t id;
     uint32_t events;
     text_t path;
+    bool outdated;
     finding_t duplicates;
     finding_t conflicts;
 } ranked_source_t;
@@ -37,6 +38,7 @@ typedef struct {
     store_t *store;
     arena_t arena;
     LIST(ranked_source_t) sources; /* by path, with outdated versions last */
+    uint64_t events;
     uint32_t shares;
     int64_t rows;
     uint8_t *duplicate_bits; /* by row */

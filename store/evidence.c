@@ -3,6 +3,9 @@
 
 #include "store/piece.h"
 
+/* Far more than any event cites. */
+#define MOST_SPAN_BYTES (16 * LIMIT_RECORD_BYTES)
+
 text_t evidence_block(store_t *store, uint32_t source, uint64_t number) {
     buffer_t *block = &store->block;
     if (block->size > 0 && store->block_source == source && store->block_number == number) {
@@ -26,7 +29,7 @@ text_t evidence_block(store_t *store, uint32_t source, uint64_t number) {
     return buffer_text(block);
 }
 
-uint32_t evidence_source_id(store_t *store, uint32_t index) {
+static uint32_t source_id(store_t *store, uint32_t index) {
     if (store->source_ids.count == 0) {
         query_t query = query_start(store, "SELECT id FROM stored_source ORDER BY path");
         while (query_row(&query)) {
@@ -40,19 +43,29 @@ uint32_t evidence_source_id(store_t *store, uint32_t index) {
     return store->source_ids.items[index];
 }
 
-bool store_read_span(store_t *store, arena_t *arena, span_t span, text_t *bytes,
-                     failure_t *failure) {
-    uint32_t source = evidence_source_id(store, span.source);
-    buffer_t out = {0};
-    while (out.size < span.size && !store->failed) {
-        uint64_t offset = span.offset + out.size;
+text_t evidence_read(store_t *store, arena_t *arena, uint32_t source, span_t span) {
+    if (span.size > MOST_SPAN_BYTES) {
+        database_damaged(store, "a span is impossibly long");
+        return (text_t){0};
+    }
+    char *bytes = arena_reserve(arena, span.size + 1);
+    for (size_t done = 0; done < span.size;) {
+        uint64_t offset = span.offset + done;
         text_t block = evidence_block(store, source, offset / BLOCK_BYTES);
-        text_t part = text_slice(text_skip(block, offset % BLOCK_BYTES), 0, span.size - out.size);
+        text_t part = text_slice(text_skip(block, offset % BLOCK_BYTES), 0, span.size - done);
         if (part.size == 0) {
             database_damaged(store, "a block of evidence is too short");
+            return (text_t){0};
         }
-        buffer_add(&out, part);
+        memcpy(bytes + done, part.data, part.size);
+        done += part.size;
     }
-    *bytes = buffer_finish(&out, arena);
+    bytes[span.size] = '\0';
+    return (text_t){bytes, span.size};
+}
+
+bool store_read_span(store_t *store, arena_t *arena, span_t span, text_t *bytes,
+                     failure_t *failure) {
+    *bytes = evidence_read(store, arena, source_id(store, span.source), span);
     return database_check(store, failure);
 }

@@ -3,7 +3,7 @@
 
 #include "store/database.h"
 
-/* The id of the source at `index` among those sorted by path. */
-uint32_t evidence_source_id(store_t *store, uint32_t index);
-/* A block of the source with that id, valid until the next is read. Empty after an error. */
+/* Both take a source's id, and give the empty text after an error. A block is valid until the next
+ * is read. */
 text_t evidence_block(store_t *store, uint32_t source, uint64_t number);
+text_t evidence_read(store_t *store, arena_t *arena, uint32_t source, span_t span);

@@ -2,6 +2,7 @@
 #include "store/database.h"
 
 #include "base/limits.h"
+#include "store/evidence.h"
 #include "store/pack.h"
 #include "store/results.h"
 
@@ -86,12 +87,12 @@ static bool place_spans(const loader_t *loader, const source_place_t *own, event
 }
 
 static void load_pack(loader_t *loader, const source_place_t *place, int64_t first_event,
-                      text_t pack) {
+                      packed_t pack) {
     query_t repeats = query_start(loader->store, "SELECT event, ifnull(occurrence, -1) "
                                                  "FROM stored_repeat WHERE event >= ? ORDER BY 1");
     query_integer(&repeats, first_event);
     int64_t next_repeat = query_row(&repeats) ? row_integer(&repeats) : -1;
-    for (int64_t number = first_event; pack.size > 0; number++) {
+    for (int64_t number = first_event; pack.rest.size > 0; number++) {
         event_t event;
         if (!pack_take_event(&pack, loader->arena, &event) || !place_spans(loader, place, &event)) {
             database_damaged(loader->store, "an event cannot be decoded");
@@ -102,7 +103,13 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
             occurrence = row_integer(&repeats);
             next_repeat = query_row(&repeats) ? row_integer(&repeats) : -1;
         }
+        if (occurrence >= 0 && event.json_is_record) {
+            event.json =
+                evidence_read(loader->store, loader->arena, place->id, event.spans.items[0]);
+        }
         if (occurrence >= 0) {
+            event.fields = event_fields(loader->arena, &event);
+            event.packed_fields = (text_t){0};
             event.id += (uint64_t)occurrence;
             LIST_PUSH(loader->arena, &loader->timeline->events, event);
         }
@@ -119,7 +126,7 @@ static void load_packs(loader_t *loader, const source_place_t *place) {
         size_t size = row_below(&query, MOST_PACK_BYTES);
         char *pack = arena_reserve(loader->arena, size);
         if (database_unpack(loader->store, row_bytes(&query), pack, size)) {
-            load_pack(loader, place, first_event, (text_t){pack, size});
+            load_pack(loader, place, first_event, (packed_t){.rest = {pack, size}});
         } else {
             database_damaged(loader->store, "a pack of events is unreadable");
         }

@@ -1,7 +1,7 @@
 /* Making and reading marks. */
 #include "store/marks.h"
 
-#include "store/pack.h"
+#include "base/packing.h"
 
 #include <xxhash.h>
 
@@ -67,13 +67,13 @@ static mark_t mark_named(buffer_t *scratch, const event_t *event, bool copied) {
 void marks_add(buffer_t *marks, buffer_t *scratch, const event_t *event, bool copied) {
     mark_t mark = event->native_id.size ? mark_named(scratch, event, copied) : (mark_t){0};
     buffer_add_byte(marks, (char)mark.flags);
-    pack_add_word(marks, event->id);
+    pack_word(marks, event->id);
     if (mark.flags & MARK_NAMED) {
-        pack_add_word(marks, mark.name);
-        pack_add_word(marks, mark.opening);
-        pack_add_word(marks, mark.content);
-        pack_add_word(marks, (uint64_t)mark.time_us);
-        pack_add_word(marks, mark.size);
+        pack_word(marks, mark.name);
+        pack_word(marks, mark.opening);
+        pack_word(marks, mark.content);
+        pack_word(marks, (uint64_t)mark.time_us);
+        pack_word(marks, mark.size);
     }
 }
 
@@ -99,17 +99,17 @@ bool marks_next(mark_reader_t *reader, mark_t *mark) {
     if (reader->rest.size == 0 && !load_next_pack(reader)) {
         return false;
     }
-    text_t *rest = &reader->rest;
-    *mark = (mark_t){.flags = (uint8_t)rest->data[0], .event = reader->next_event++};
-    *rest = text_skip(*rest, 1);
-    mark->hash = pack_take_word(rest);
+    packed_t packed = {.rest = reader->rest};
+    *mark = (mark_t){.flags = (uint8_t)packed_number(&packed), .event = reader->next_event++};
+    mark->hash = packed_word(&packed);
     if (mark->flags & MARK_NAMED) {
-        mark->name = pack_take_word(rest);
-        mark->opening = pack_take_word(rest);
-        mark->content = pack_take_word(rest);
-        mark->time_us = (int64_t)pack_take_word(rest);
-        mark->size = (uint32_t)pack_take_word(rest);
+        mark->name = packed_word(&packed);
+        mark->opening = packed_word(&packed);
+        mark->content = packed_word(&packed);
+        mark->time_us = (int64_t)packed_word(&packed);
+        mark->size = (uint32_t)packed_word(&packed);
     }
+    reader->rest = packed.broken ? (text_t){0} : packed.rest;
     return true;
 }
 

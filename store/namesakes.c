@@ -3,6 +3,8 @@
  * Any others conflict, and all of them count. */
 #include "store/duplicates.h"
 
+#include "store/census.h"
+
 typedef struct {
     uint64_t name;
     uint64_t opening;
@@ -63,15 +65,22 @@ static void judge(comparison_t *comparison, const namesake_t *group, size_t coun
     }
 }
 
-/* Gives whether any event at all has a native id. */
-static bool gather(const comparison_t *comparison, uint32_t share, buffer_t *namesakes) {
+/* Counts the names of one share when `namesakes` is NULL, and otherwise gathers the events whose
+ * names came more than once. Gives whether any event at all has a name. */
+static bool survey(const comparison_t *comparison, uint32_t share, census_t *names,
+                   buffer_t *namesakes) {
     bool any = false;
     for (uint32_t rank = 0; rank < comparison->sources.count; rank++) {
         mark_reader_t reader = comparison_read(comparison, rank);
         mark_t mark;
         for (uint32_t place = 0; marks_next(&reader, &mark); place++) {
             any |= mark.flags & MARK_NAMED;
-            if (mark.flags & MARK_NAMED && mark.name % comparison->shares == share) {
+            if (!(mark.flags & MARK_NAMED) || (uint32_t)mark.name % comparison->shares != share) {
+                continue;
+            }
+            if (!namesakes) {
+                census_add(names, mark.name);
+            } else if (census_count(names, mark.name) > 1) {
                 namesake_t one = {
                     mark.name, mark.opening, mark.content, mark.time_us, {rank, place, mark.event},
                     mark.size, mark.flags};
@@ -83,20 +92,27 @@ static bool gather(const comparison_t *comparison, uint32_t share, buffer_t *nam
     return any;
 }
 
-void namesakes_compare(comparison_t *comparison) {
-    buffer_t gathered = {0};
-    for (uint32_t share = 0; share < comparison->shares && gather(comparison, share, &gathered);
-         share++) {
-        namesake_t *all = (namesake_t *)gathered.data;
-        size_t count = gathered.size / sizeof *all;
-        list_sort(all, count, sizeof *all, compare_namesakes);
-        for (size_t start = 0, end = 0; start < count; start = end) {
-            while (end < count && all[end].name == all[start].name) {
-                end++;
-            }
-            judge(comparison, all + start, end - start);
+static void judge_all(comparison_t *comparison, namesake_t *all, size_t count) {
+    list_sort(all, count, sizeof *all, compare_namesakes);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && all[end].name == all[start].name) {
+            end++;
         }
-        gathered.size = 0;
+        judge(comparison, all + start, end - start);
     }
-    buffer_release(&gathered);
+}
+
+void namesakes_compare(comparison_t *comparison) {
+    bool any = true;
+    for (uint32_t share = 0; any && share < comparison->shares; share++) {
+        census_t names = census_create(comparison->events / comparison->shares);
+        buffer_t gathered = {0};
+        any = survey(comparison, share, &names, NULL);
+        if (names.repeated) {
+            survey(comparison, share, &names, &gathered);
+        }
+        census_release(&names);
+        judge_all(comparison, (namesake_t *)gathered.data, gathered.size / sizeof(namesake_t));
+        buffer_release(&gathered);
+    }
 }

@@ -51,9 +51,13 @@ bool piece_add_event(piece_t *piece, const event_t *event) {
     piece->number = piece->count++ == 0 ? event->part : piece->number;
     if (piece->count == 1 && event->part > 0) {
         buffer_reserve(&piece->plain, PACK_BYTES + PACK_BYTES / 8); /* a long log will fill it */
+        buffer_reserve(&piece->left_out, event->json_is_record ? PACK_BYTES : 0);
     }
     pack_add_event(&piece->plain, event);
-    return piece->plain.size >= PACK_BYTES;
+    if (event->json_is_record) {
+        buffer_add(&piece->left_out, event->json);
+    }
+    return piece->plain.size + piece->left_out.size >= PACK_BYTES;
 }
 
 piece_t *piece_of_account(stream_place_t stream, uint32_t position, const source_t *source,
@@ -154,7 +158,8 @@ static event_row_t make_row(buffer_t *texts, const event_t *event) {
 static void prepare_rows(piece_t *piece, sealer_t *sealer) {
     piece->rows = memory_resize(NULL, piece->count, sizeof *piece->rows);
     buffer_reserve(&piece->row_texts, piece->plain.size);
-    text_t rest = buffer_text(&piece->plain);
+    packed_t rest = {.rest = buffer_text(&piece->plain)};
+    packed_t left_out = {.rest = buffer_text(&piece->left_out)};
     for (uint32_t i = 0; i < piece->count; i++) {
         event_t event;
         if (!pack_take_event(&rest, &sealer->scratch, &event)) {
@@ -163,6 +168,9 @@ static void prepare_rows(piece_t *piece, sealer_t *sealer) {
         LIST_EACH (const span_t, span, event.spans) {
             uint32_t cited = piece->stream.first_source + span->source;
             piece->reach = cited > piece->reach ? cited : piece->reach;
+        }
+        if (event.json_is_record) {
+            event.json = packed_bytes(&left_out, event.spans.items[0].size);
         }
         piece->rows[i] = make_row(&piece->row_texts, &event);
         marks_add(&piece->marks, &sealer->room, &event, piece->stream.copies_history);
@@ -189,11 +197,13 @@ void piece_seal(piece_t *piece, sealer_t *sealer) {
     buffer_add(&piece->frame, (text_t){room, size});
     piece->plain_size = piece->plain.size;
     buffer_release(&piece->plain);
+    buffer_release(&piece->left_out);
 }
 
 void piece_free(piece_t *piece) {
     if (piece) {
         buffer_release(&piece->plain);
+        buffer_release(&piece->left_out);
         buffer_release(&piece->frame);
         buffer_release(&piece->marks);
         buffer_release(&piece->row_texts);

@@ -44,8 +44,9 @@ struct piece {
     size_t plain_size;
     buffer_t frame;
 
-    uint32_t count; /* of events */
-    uint32_t reach; /* the last source that they cite */
+    uint32_t count;    /* of events */
+    uint32_t reach;    /* the last source that they cite */
+    buffer_t left_out; /* the JSON that the pack does not hold, until it is sealed */
     buffer_t marks;
     event_row_t *rows;
     buffer_t row_texts;

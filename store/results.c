@@ -3,7 +3,7 @@
 #include "store/results.h"
 
 #include "base/memory.h"
-#include "store/pack.h"
+#include "base/packing.h"
 #include "store/schema.h"
 
 #include <stdlib.h>
@@ -55,9 +55,9 @@ static void save_attribution(store_t *store, const timeline_t *timeline, uint32_
     }
     rivals->size = 0;
     LIST_EACH (const rival_t, rival, attribution->rivals) {
-        pack_add_word(rivals, (uint64_t)id_of(timeline, rival->event));
-        pack_add_word(rivals, (uint64_t)id_of(timeline, rival->call));
-        pack_add_word(rivals, (uint64_t)(int64_t)rival->margin);
+        pack_word(rivals, (uint64_t)id_of(timeline, rival->event));
+        pack_word(rivals, (uint64_t)id_of(timeline, rival->call));
+        pack_word(rivals, (uint64_t)(int64_t)rival->margin);
     }
     query_t query = query_start(store, "REPLACE INTO stored_cause VALUES (?,?,?,?,?,?,?,?,?)");
     query_integer(&query, id_of(timeline, event));
@@ -109,10 +109,10 @@ static attribution_t row_attribution(query_t *query, arena_t *arena, id_order_t 
     attribution.confidence = row_below(query, CONFIDENCE_COUNT);
     attribution.reasons = (uint32_t)row_integer(query);
     attribution.standing = row_below(query, STANDING_COUNT);
-    for (text_t rivals = row_bytes(query); rivals.size > 0;) {
-        rival_t rival = {.event = index_of(order, (int64_t)pack_take_word(&rivals))};
-        rival.call = index_of(order, (int64_t)pack_take_word(&rivals));
-        rival.margin = (int32_t)pack_take_word(&rivals);
+    for (packed_t rivals = {.rest = row_bytes(query)}; rivals.rest.size > 0 && !rivals.broken;) {
+        rival_t rival = {.event = index_of(order, (int64_t)packed_word(&rivals))};
+        rival.call = index_of(order, (int64_t)packed_word(&rivals));
+        rival.margin = (int32_t)packed_word(&rivals);
         LIST_PUSH(arena, &attribution.rivals, rival);
     }
     return attribution;

@@ -50,12 +50,7 @@ bool call_did_not_run(const event_t *call) {
 }
 
 static bool is_typed(const event_t *event) {
-    LIST_EACH (const field_t, field, event->fields) {
-        if (text_is(field->name, "typed")) {
-            return true;
-        }
-    }
-    return false;
+    return event_field(event, TEXT("typed")).size > 0;
 }
 
 static int64_t call_time(const linker_t *linker, const session_t *session, uint32_t position,

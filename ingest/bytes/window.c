@@ -39,11 +39,23 @@ text_t window_ahead(window_t *window, size_t size) {
     return window_rest(window);
 }
 
+static char line_break(const window_t *window) {
+    return window->bare_cr ? '\r' : '\n';
+}
+
+void window_learn_line_break(window_t *window) {
+    window->bare_cr = false;
+    size_t length = window_line_length(window, LARGEST_READ_BYTES);
+    bool no_lf = length == TEXT_NOT_FOUND || length == window_rest(window).size;
+    text_t first = text_trim(text_slice(window_rest(window), 0, length));
+    window->bare_cr = no_lf && text_find_byte(first, '\r') != TEXT_NOT_FOUND;
+}
+
 size_t window_line_length(window_t *window, size_t limit) {
     size_t searched = 0;
     do {
         text_t fresh = text_slice(window_rest(window), searched, limit + 1);
-        const char *found = fresh.size ? memchr(fresh.data, '\n', fresh.size) : NULL;
+        const char *found = fresh.size ? memchr(fresh.data, line_break(window), fresh.size) : NULL;
         if (found) {
             return searched + (size_t)(found - fresh.data);
         }
@@ -56,7 +68,7 @@ void window_advance(window_t *window, size_t size) {
     text_t passed = text_slice(window_rest(window), 0, size);
     window->at += passed.size;
     window->offset += passed.size;
-    for (size_t found; (found = text_find_byte(passed, '\n')) != TEXT_NOT_FOUND;) {
+    for (size_t found; (found = text_find_byte(passed, line_break(window))) != TEXT_NOT_FOUND;) {
         passed = text_skip(passed, found + 1);
         window->lines++;
         window->line_start = window->offset - passed.size;

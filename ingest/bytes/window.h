@@ -13,6 +13,7 @@ typedef struct {
     void *tap_context;
     bool pinned; /* keeps the bytes that have been passed, for window_rewind */
 
+    bool bare_cr; /* lines end with CR, as its first bytes show */
     buffer_t buffer;
     size_t at;           /* the current place in `buffer` */
     uint64_t offset;     /* the same in the input */
@@ -31,6 +32,8 @@ bool window_is_full(const window_t *window);
 bool window_fill(window_t *window);
 /* The rest, first filled to `size` bytes if the input has them. */
 text_t window_ahead(window_t *window, size_t size);
+/* Decides how lines end. Call it before the first is taken. */
+void window_learn_line_break(window_t *window);
 /* The distance to the next line break, or to the end of the input. TEXT_NOT_FOUND when it is
  * further than `limit`. */
 size_t window_line_length(window_t *window, size_t limit);

@@ -322,6 +322,7 @@ static bool starts_array(window_t *window) {
 
 void framer_split_json(framer_t *framer) {
     window_t *window = framer->window;
+    window_learn_line_break(window);
     while (framer_next(framer)) {
         text_t head = window_ahead(window, OPENING_BYTES);
         char byte = head.data[0];

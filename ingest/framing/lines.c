@@ -148,6 +148,7 @@ bool framer_take_line(framer_t *framer, record_t *record) {
 
 void framer_split_lines(framer_t *framer) {
     record_t record;
+    window_learn_line_break(framer->window);
     while (framer_next(framer)) {
         if (framer_take_line(framer, &record)) {
             framer_accept(framer, &record, NULL);

@@ -117,7 +117,8 @@ text_t traces_of(const event_t *event, trace_type_t type) {
 
 text_t fields_of(const event_t *event, const char *name) {
     texts_t values = {0};
-    LIST_EACH (const field_t, field, event->fields) {
+    fields_t fields = event_fields(test_arena(), event);
+    LIST_EACH (const field_t, field, fields) {
         if (text_is(field->name, name)) {
             LIST_PUSH(test_arena(), &values, field->value);
         }
