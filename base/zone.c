@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/stamp.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -43,6 +44,8 @@ static bool load_named(arena_t *arena, zone_t *zone) {
     if (text_contains(zone->name, TEXT(".")) || !file_exists(path) || file_is_folder(path)) {
         return false;
     }
+    static pthread_mutex_t changing_tz = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&changing_tz);
     const char *current = getenv("TZ");
     const char *saved = current ? arena_copy(arena, text_from(current)).data : NULL;
     setenv("TZ", path, 1);
@@ -54,6 +57,7 @@ static bool load_named(arena_t *arena, zone_t *zone) {
         unsetenv("TZ");
     }
     tzset();
+    pthread_mutex_unlock(&changing_tz);
     return true;
 }
 
