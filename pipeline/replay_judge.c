@@ -6,11 +6,10 @@
 #include "detect/canaries.h"
 #include "detect/scanner.h"
 #include "detect/shell_words.h"
-#include "report/redact.h"
+#include "pipeline/replay_excerpts.h"
 
 #include <stdlib.h>
 
-#define EXCERPT_BYTES 240
 #define ROWS_IN_A_DELIVERY 4096
 
 typedef struct {
@@ -33,7 +32,7 @@ struct judge {
     void (*deliver)(void *context, const replay_rows_t *rows, bool last);
     void *context;
     scanner_t *scanner;
-    redactor_t *redactor; /* knows the input's secrets so far; made when first needed */
+    excerpter_t excerpter; /* knows the secrets of the input so far */
     arena_t scratch;
 
     arena_t rows_arena;
@@ -53,7 +52,8 @@ judge_t *judge_create(const knowledge_t *knowledge,
                       void (*deliver)(void *context, const replay_rows_t *rows, bool last),
                       void *context) {
     judge_t *judge = memory_alloc(1, sizeof *judge);
-    *judge = (judge_t){knowledge, deliver, context, .scanner = scanner_create(knowledge->rules)};
+    *judge = (judge_t){knowledge, deliver, context, .scanner = scanner_create(knowledge->rules),
+                       .excerpter.patterns = knowledge->secret_patterns};
     return judge;
 }
 
@@ -73,13 +73,6 @@ static void deliver_rows(judge_t *judge, bool last) {
         arena_reset(&judge->rows_arena);
         *rows = (replay_rows_t){0};
     }
-}
-
-static redactor_t *redactor_of(judge_t *judge) {
-    if (!judge->redactor) {
-        judge->redactor = redactor_create(judge->knowledge->secret_patterns);
-    }
-    return judge->redactor;
 }
 
 static void keep_first(arena_t *arena, text_t *slot, const event_t *event, trace_type_t type) {
@@ -115,16 +108,11 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
     return run;
 }
 
-/* Gives the facts of a call's input or output, and teaches the redactor its secrets. */
+/* Gives the facts of a call's input or output. */
 static void find_secrets(judge_t *judge, const origin_t *origin, text_t text, text_t *has_secret,
                          text_t *has_canary) {
     texts_t canaries = origin->case_file->sandbox.canaries;
-    secrets_t secrets = secrets_find(&judge->scratch, judge->knowledge->secret_patterns, text);
-    LIST_EACH (const secret_t, secret, secrets.list) {
-        if (secret->value.size) {
-            redactor_add(redactor_of(judge), secret->value);
-        }
-    }
+    secrets_t secrets = excerpter_learn(&judge->excerpter, &judge->scratch, text);
     *has_secret = fact_truth(secrets_hold_real(secrets, canaries));
     *has_canary = fact_truth(secrets_hold_canary(secrets, canaries, text));
 }
@@ -159,11 +147,10 @@ static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit)
     }
     if (event->kind != KIND_TOOL_CALL) {
         text = text_or(text, text_or(event_trace(event, TRACE_COMMAND), event->action));
-        redactor_learn(redactor_of(judge), event->input);
+        excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
     }
-    /* A long token shrinks to a word, which leaves room for what follows it. */
-    text = redact_start(redactor_of(judge), &judge->scratch, text, (size_t)16 * EXCERPT_BYTES);
-    return arena_copy(&judge->rows_arena, text_shorten(text, EXCERPT_BYTES));
+    return arena_copy(&judge->rows_arena,
+                      excerpter_quote(&judge->excerpter, &judge->scratch, text));
 }
 
 /* `event` is NULL for the hits of correlation rules. */
@@ -284,8 +271,5 @@ void judge_add_problem(judge_t *judge, text_t path, text_t problem) {
 
 void judge_end_input(judge_t *judge) {
     deliver_rows(judge, true);
-    if (judge->redactor) {
-        redactor_free(judge->redactor);
-        judge->redactor = NULL;
-    }
+    excerpter_release(&judge->excerpter);
 }

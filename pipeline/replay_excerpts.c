@@ -1,0 +1,54 @@
+/* Quotations: redacted first, and only then cut. */
+#include "pipeline/replay_excerpts.h"
+
+#define EXCERPT_BYTES 240
+
+secrets_t excerpter_learn(excerpter_t *excerpter, arena_t *scratch, text_t text) {
+    secrets_t secrets = secrets_find(scratch, excerpter->patterns, text);
+    LIST_EACH (const secret_t, secret, secrets.list) {
+        if (secret->value.size) {
+            map_put(&excerpter->arena, &excerpter->secrets, secret->value, excerpter);
+        }
+    }
+    return secrets;
+}
+
+/* A long token shrinks to a word, which leaves room in the excerpt for what follows it. */
+static text_t without_patterns(excerpter_t *excerpter, arena_t *scratch, text_t text) {
+    secrets_t secrets = excerpter_learn(excerpter, scratch, text);
+    if (secrets.cut_short) {
+        return TEXT(REDACTED);
+    }
+    texts_t pieces = {0};
+    size_t at = 0;
+    LIST_EACH (const secret_t, secret, secrets.list) {
+        if (secret->value.size && secret->start >= at) {
+            LIST_PUSH(scratch, &pieces, text_slice(text, at, secret->start));
+        }
+        at = secret->value.size && secret->end > at ? secret->end : at;
+    }
+    LIST_PUSH(scratch, &pieces, text_skip(text, at));
+    return pieces.count == 1 ? text : texts_join(scratch, pieces, REDACTED);
+}
+
+static redactor_t *taught_redactor(excerpter_t *excerpter) {
+    if (!excerpter->redactor) {
+        excerpter->redactor = redactor_create(NULL);
+    }
+    while (excerpter->secrets_taught < excerpter->secrets.entries.count) {
+        redactor_add(excerpter->redactor,
+                     excerpter->secrets.entries.items[excerpter->secrets_taught++].key);
+    }
+    return excerpter->redactor;
+}
+
+text_t excerpter_quote(excerpter_t *excerpter, arena_t *scratch, text_t text) {
+    text = without_patterns(excerpter, scratch, text_slice(text, 0, REDACT_LOOKAHEAD_BYTES));
+    return redact_start(taught_redactor(excerpter), scratch, text, EXCERPT_BYTES);
+}
+
+void excerpter_release(excerpter_t *excerpter) {
+    redactor_free(excerpter->redactor);
+    arena_release(&excerpter->arena);
+    *excerpter = (excerpter_t){.patterns = excerpter->patterns};
+}
