@@ -16,7 +16,8 @@ enum {
     KEY_SINCE,
     KEY_FAIL_ON,
     KEY_TOP,
-    KEY_POLICY
+    KEY_POLICY,
+    KEY_CORRELATE
 };
 
 static const struct argp_option options[] = {
@@ -26,6 +27,8 @@ static const struct argp_option options[] = {
      "Exit with 3 on a hit of this level or above (with --since, a new one), or on 'unread' files; "
      "may be repeated",
      0},
+    {"correlate", KEY_CORRELATE, NULL, 0,
+     "Link the logs of each case folder and store first, as analyse does and with its memory", 0},
     {"top", KEY_TOP, "N", 0, "Rank N runs in the report (default: 100)", 0},
     {"shard", KEY_SHARD, "I/N", 0, "Read only the Ith of N shares of the inputs, counting from 1",
      0},
@@ -146,6 +149,7 @@ static status_t run(const invocation_t *invocation) {
     replay_job_t job = {
         .paths = invocation->operands,
         .merge = cli_flag(invocation, KEY_MERGE),
+        .correlate = cli_flag(invocation, KEY_CORRELATE),
         .output = cli_required(invocation, 'o'),
         .earlier = cli_flag(invocation, KEY_SINCE) ? cli_required(invocation, KEY_SINCE) : NULL,
         .knowledge = &knowledge,

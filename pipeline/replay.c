@@ -47,8 +47,10 @@ static void plan_rules(sweep_t *sweep) {
                   (replay_rule_t){rule->id, rule->title, rule->author, level_names[rule->level],
                                   is_setting ? 0 : weights[rule->level], rule->layer});
     }
-    sweep->plan.rules_digest = digest_format(
-        &sweep->arena, digest_keyed(TEXT(SANDTRAIL_VERSION), MAP_KEY(knowledge->digest)));
+    text_t method =
+        sweep->job->correlate ? TEXT(SANDTRAIL_VERSION " correlate") : TEXT(SANDTRAIL_VERSION);
+    sweep->plan.rules_digest =
+        digest_format(&sweep->arena, digest_keyed(method, MAP_KEY(knowledge->digest)));
 }
 
 static bool plan_inputs(sweep_t *sweep) {
@@ -126,7 +128,7 @@ static void work(void *context, size_t thread) {
     const knowledge_t *knowledge = worker.sweep->job->knowledge;
     judge_t *judge = judge_create(knowledge, take_rows, &worker);
     while (take_input(&worker)) {
-        replay_read(judge, knowledge->formats, &worker.sweep->inputs.items[worker.input]);
+        replay_read(judge, worker.sweep->job, &worker.sweep->inputs.items[worker.input]);
     }
     judge_free(judge);
 }

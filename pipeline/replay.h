@@ -5,8 +5,9 @@
 #include "pipeline/knowledge.h"
 
 typedef struct {
-    texts_t paths; /* each is also a C string */
-    bool merge;    /* the paths are the output folders of a replay's shards */
+    texts_t paths;  /* each is also a C string */
+    bool merge;     /* the paths are the output folders of a replay's shards */
+    bool correlate; /* case folders and stores are analysed, not only scanned */
     const char *output;
     const char *earlier; /* the output folder of a replay to compare with, or NULL */
     const knowledge_t *knowledge;

@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "detect/canaries.h"
-#include "detect/scanner.h"
 #include "detect/shell_words.h"
 #include "pipeline/replay_excerpts.h"
 
@@ -19,7 +18,7 @@ typedef struct {
 
 /* What a hit needs of an event. Correlation rules name events long after they have passed. */
 typedef struct {
-    const tally_t *run;
+    uint64_t run;
     text_t source;
     uint64_t id;
     int64_t time_us;
@@ -39,7 +38,7 @@ struct judge {
     replay_rows_t rows;
 
     arena_t stream_arena;
-    map_t runs; /* of tally_t, by session */
+    map_t runs; /* of tally_t, by stream and session */
 
     /* What is remembered of recent events, up to the limits. */
     arena_t recent_arena;
@@ -80,15 +79,23 @@ static void keep_first(arena_t *arena, text_t *slot, const event_t *event, trace
     *slot = value.size ? arena_copy(arena, value) : *slot;
 }
 
+static text_t session_of(const event_t *event, const origin_t *origin) {
+    return origin->family == FAMILY_TRANSCRIPT ? event->scope : (text_t){0};
+}
+
+static uint64_t run_id(const event_t *event, const origin_t *origin) {
+    return digest_prefix(digest_keyed(origin->stream, session_of(event, origin)));
+}
+
 static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
     arena_t *arena = &judge->stream_arena;
-    text_t session = origin->family == FAMILY_TRANSCRIPT ? event->scope : (text_t){0};
-    tally_t *run = map_obtain(arena, &judge->runs, session, sizeof *run);
+    text_t session = session_of(event, origin);
+    text_t key =
+        arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->stream), TEXT_ARG(session));
+    tally_t *run = map_obtain(arena, &judge->runs, key, sizeof *run);
     if (!run->row.source.size) {
-        text_t name =
-            arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->path), TEXT_ARG(session));
         run->row = (replay_run_t){
-            .id = digest_prefix(digest_of(name)),
+            .id = run_id(event, origin),
             .source = origin->path,
             .session = arena_copy(arena, session),
             .first_us = TIME_NONE,
@@ -146,38 +153,64 @@ static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit)
             text_or(shell_join(&judge->scratch, hit->act->words), text_or(hit->act->target, text));
     }
     if (event->kind != KIND_TOOL_CALL) {
-        text = text_or(text, text_or(event_trace(event, TRACE_COMMAND), event->action));
+        text = text_or(hit->act ? text : event_trace(event, TRACE_COMMAND),
+                       text_or(text, event->action));
         excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
     }
     return arena_copy(&judge->rows_arena,
                       excerpter_quote(&judge->excerpter, &judge->scratch, text));
 }
 
-/* `event` is NULL for the hits of correlation rules. */
-static void add_hits(judge_t *judge, hits_t hits, const event_t *event) {
+static citation_t cite(uint64_t run, const event_t *event, const origin_t *origin) {
+    uint32_t line = event->spans.items[0].line;
+    return (citation_t){run,  origin->path,        event->id, event_time(event),
+                        line, origin->unattributed};
+}
+
+/* `event` is NULL once it has passed, as for the hit of a correlation rule. */
+static void add_hit(judge_t *judge, const hit_t *hit, citation_t cited, const event_t *event) {
     arena_t *arena = &judge->rows_arena;
-    LIST_EACH (const hit_t, hit, hits.list) {
-        const citation_t *cited = &judge->citations.items[hit->event];
-        /* As in an analysis, what accuses an agent needs the agent behind it. */
-        if (cited->unattributed && (rule_tries_layer(hit->rule) || hit->rule->step.size)) {
-            continue;
-        }
-        replay_hit_t row = {
-            .run = cited->run->row.id,
-            .rule = hit->rule->id,
-            .source = arena_copy(arena, cited->source),
-            .line = cited->line,
-            .event = cited->id,
-            .time_us = cited->time_us,
-            .outcome = hit->outcome,
-        };
-        if (event) {
-            row.native_id = arena_copy(arena, event->native_id);
-            row.excerpt = excerpt_of(judge, event, hit);
-        }
-        LIST_PUSH(arena, &judge->rows.hits, row);
+    replay_hit_t row = {
+        .run = cited.run,
+        .rule = hit->rule->id,
+        .source = arena_copy(arena, cited.source),
+        .line = cited.line,
+        .event = cited.id,
+        .time_us = cited.time_us,
+        .outcome = hit->outcome,
+    };
+    if (event) {
+        row.native_id = arena_copy(arena, event->native_id);
+        row.excerpt = excerpt_of(judge, event, hit);
     }
+    LIST_PUSH(arena, &judge->rows.hits, row);
     deliver_rows(judge, false);
+}
+
+static void add_hits(judge_t *judge, hits_t hits, const event_t *event) {
+    LIST_EACH (const hit_t, hit, hits.list) {
+        citation_t cited = judge->citations.items[hit->event];
+        /* As in an analysis, what accuses an agent needs the agent behind it. */
+        if (!cited.unattributed || !(rule_tries_layer(hit->rule) || hit->rule->step.size)) {
+            add_hit(judge, hit, cited, event);
+        }
+    }
+}
+
+void judge_count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
+    count_event(judge, event, origin);
+    if (event->kind == KIND_TOOL_CALL) {
+        excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
+        excerpter_learn(&judge->excerpter, &judge->scratch, event->output);
+    }
+    arena_reset(&judge->scratch);
+}
+
+void judge_add_match(judge_t *judge, const hit_t *hit, placed_event_t matched,
+                     placed_event_t owner) {
+    add_hit(judge, hit, cite(run_id(owner.event, owner.origin), matched.event, matched.origin),
+            matched.event);
+    arena_reset(&judge->scratch);
 }
 
 static void forget_recent(judge_t *judge) {
@@ -202,9 +235,7 @@ void judge_event(judge_t *judge, const event_t *event, const origin_t *origin) {
         .number = judge->citations.count,
         .facts = facts_of(judge, event, origin, run),
     };
-    LIST_PUSH(
-        recent, &judge->citations,
-        (citation_t){run, origin->path, event->id, event_time(event), line, origin->unattributed});
+    LIST_PUSH(recent, &judge->citations, cite(run->row.id, event, origin));
     judge->remembered_bytes += 4 * sizeof(citation_t);
 
     acts_t acts = {0};

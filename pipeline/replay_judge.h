@@ -2,6 +2,7 @@
  * rules know only what one event and the case file say. One judge serves one thread. */
 #pragma once
 
+#include "detect/scanner.h"
 #include "model/case.h"
 #include "model/source.h"
 #include "pipeline/knowledge.h"
@@ -18,6 +19,7 @@ void judge_free(judge_t *judge);
 /* Where an event is from. The texts live until the end of its stream. */
 typedef struct {
     text_t path;
+    text_t stream; /* with the session, it names the run */
     text_t format;
     family_t family;
     /* Its input has a transcript, and nothing shows that an agent is behind this event. */
@@ -27,6 +29,17 @@ typedef struct {
 } origin_t;
 
 void judge_event(judge_t *judge, const event_t *event, const origin_t *origin);
+/* For events whose matches an analysis has found: count all of them, and then add each match to
+ * the run of `owner`, the call behind it or else itself. */
+typedef struct {
+    const event_t *event;
+    const origin_t *origin;
+} placed_event_t;
+
+void judge_count_event(judge_t *judge, const event_t *event, const origin_t *origin);
+void judge_add_match(judge_t *judge, const hit_t *hit, placed_event_t matched,
+                     placed_event_t owner);
+
 /* Ends the runs of the events so far. */
 void judge_end_stream(judge_t *judge);
 /* Lists a source under `path`, with the first reason why any of it was not read. */

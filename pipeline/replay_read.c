@@ -1,9 +1,12 @@
-/* Logs stream from the parsers to the judge. A store is loaded whole. */
+/* Logs stream from the parsers to the judge. A store is loaded whole, as is a case
+ * folder that is to be correlated. */
 #include "pipeline/replay_read.h"
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "correlate/correlate.h"
 #include "ingest/read.h"
+#include "pipeline/analyse.h"
 #include "pipeline/case_file.h"
 
 #include <stdio.h>
@@ -11,6 +14,7 @@
 typedef struct {
     arena_t arena;
     judge_t *judge;
+    const replay_job_t *job;
     const input_files_t *input;
     case_t case_file;
     bool has_transcript;
@@ -18,19 +22,20 @@ typedef struct {
     origin_t *origins; /* of the stream's entries */
 } reading_t;
 
-static origin_t origin_of(reading_t *reading, text_t prefix, text_t path, text_t format,
-                          family_t family) {
+static origin_t origin_of(reading_t *reading, text_t prefix, const source_t *source) {
     return (origin_t){
-        .path = arena_format(&reading->arena, "%.*s%.*s", TEXT_ARG(prefix), TEXT_ARG(path)),
-        .format = format,
-        .family = family,
-        .unattributed = reading->has_transcript && family != FAMILY_TRANSCRIPT,
+        .path = arena_format(&reading->arena, "%.*s%.*s", TEXT_ARG(prefix), TEXT_ARG(source->path)),
+        .stream =
+            arena_format(&reading->arena, "%.*s%.*s", TEXT_ARG(prefix), TEXT_ARG(source->stream)),
+        .format = source->format,
+        .family = source->family,
+        .unattributed = reading->has_transcript && source->family != FAMILY_TRANSCRIPT,
         .case_file = &reading->case_file,
-        .organisation = case_owner_of_source(&reading->case_file, path),
+        .organisation = case_owner_of_source(&reading->case_file, source->path),
     };
 }
 
-/* Stores */
+/* Whole timelines */
 
 static bool is_store(const evidence_file_t *file) {
     static const char magic[] = "SQLite format 3";
@@ -44,29 +49,63 @@ static bool is_store(const evidence_file_t *file) {
     return fits;
 }
 
-static void judge_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix) {
+/* Gives the origins of the timeline's sources. With `scan` unset, events are only counted. */
+static const origin_t *judge_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix,
+                                      bool scan) {
     LIST_EACH (const source_t, source, timeline->sources) {
         reading->has_transcript |= source->family == FAMILY_TRANSCRIPT;
     }
+    origin_t *origins = arena_alloc(&reading->arena, timeline->sources.count, sizeof *origins);
     uint32_t next = 0;
     for (uint32_t i = 0; i < timeline->sources.count; i++) {
         const source_t *source = &timeline->sources.items[i];
-        origin_t origin = origin_of(reading, prefix, source->path, source->format, source->family);
-        bool needs_cause = origin.unattributed;
+        origins[i] = origin_of(reading, prefix, source);
         for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i;
              next++) {
-            origin.unattributed = needs_cause && timeline_cause(timeline, next) == EVENT_NONE;
-            if (timeline->attributions[next].standing != STANDING_HOUSEKEEPING) {
-                judge_event(reading->judge, &timeline->events.items[next], &origin);
-            }
+            (scan ? judge_event : judge_count_event)(reading->judge, &timeline->events.items[next],
+                                                     &origins[i]);
         }
-        judge_end_stream(reading->judge);
-        judge_add_source(reading->judge, origin.path, source);
+        judge_add_source(reading->judge, origins[i].path, source);
+    }
+    judge_end_stream(reading->judge);
+    return origins;
+}
+
+static void judge_analysis(reading_t *reading, const analysis_t *analysis, text_t prefix) {
+    const origin_t *origins = judge_timeline(reading, analysis->timeline, prefix, false);
+    LIST_EACH (const match_t, match, analysis->matches) {
+        const event_t *event = analysis_event(analysis, match->event);
+        const event_t *owner =
+            match->call == INDEX_NONE
+                ? event
+                : analysis_event(analysis, analysis->calls.items[match->call].event);
+        hit_t hit = {.rule = match->rule, .outcome = match->outcome, .quote = match->quote};
+        judge_add_match(reading->judge, &hit,
+                        (placed_event_t){event, &origins[event_source(event)]},
+                        (placed_event_t){owner, &origins[event_source(owner)]});
     }
 }
 
+static void judge_store(reading_t *reading, timeline_t *timeline, text_t prefix) {
+    if (!reading->job->correlate) {
+        judge_timeline(reading, timeline, prefix, true);
+        return;
+    }
+    analysis_t analysis = {
+        .arena = &reading->arena,
+        .case_file = &reading->case_file,
+        .rules = reading->job->knowledge->rules,
+        .secret_patterns = reading->job->knowledge->secret_patterns,
+        .timeline = timeline,
+        .as_of_us = TIME_NONE,
+    };
+    correlate(&analysis);
+    judge_analysis(reading, &analysis, prefix);
+    json_decref(analysis.findings);
+}
+
 static void read_store(const reading_t *outer, const evidence_file_t *file) {
-    reading_t reading = {.judge = outer->judge};
+    reading_t reading = {.judge = outer->judge, .job = outer->job};
     arena_t *arena = &reading.arena;
     text_t prefix =
         arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
@@ -74,14 +113,33 @@ static void read_store(const reading_t *outer, const evidence_file_t *file) {
     timeline_t timeline = {0};
     store_t *store = store_open(file->location, STORE_READ, &failure);
     if (store && case_file_load(arena, store, NULL, &reading.case_file, &failure) &&
-        store_load_timeline(store, arena, true, &timeline, &failure)) {
-        judge_timeline(&reading, &timeline, prefix);
+        store_load_timeline(store, arena, false, &timeline, &failure)) {
+        judge_store(&reading, &timeline, prefix);
     } else {
         judge_add_problem(reading.judge, text_slice(prefix, 0, prefix.size - 1),
                           text_from(failure.message));
     }
     store_close(store);
     arena_release(arena);
+}
+
+static bool analyse_case(reading_t *reading) {
+    analyse_job_t job = {
+        .case_path = reading->input->case_path,
+        .knowledge = reading->job->knowledge,
+        .threads = 1,
+        .as_of_us = TIME_NONE,
+    };
+    inquiry_t inquiry = {0};
+    failure_t failure;
+    bool analysed = pipeline_analyse(&job, &inquiry, &failure);
+    if (analysed) {
+        judge_analysis(reading, &inquiry.analysis, reading->input->prefix);
+    } else {
+        judge_add_problem(reading->judge, text_from(job.case_path), text_from(failure.message));
+    }
+    inquiry_release(&inquiry);
+    return analysed;
 }
 
 /* Logs */
@@ -91,10 +149,13 @@ static const origin_t *stream_origins(reading_t *reading) {
     if (!reading->origins) {
         reading->origins = arena_alloc(&reading->arena, stream->entries.count, sizeof(origin_t));
         for (uint32_t i = 0; i < stream->entries.count; i++) {
-            reading->origins[i] =
-                origin_of(reading, reading->input->prefix, stream->entries.items[i].path,
-                          text_from(stream->format ? stream->format->name : NULL),
-                          stream->format ? stream->format->family : FAMILY_NONE);
+            source_t source = {
+                .path = stream->entries.items[i].path,
+                .stream = stream->name,
+                .format = text_from(stream->format ? stream->format->name : NULL),
+                .family = stream->format ? stream->format->family : FAMILY_NONE,
+            };
+            reading->origins[i] = origin_of(reading, reading->input->prefix, &source);
         }
     }
     return reading->origins;
@@ -144,21 +205,30 @@ static bool read_case_file(reading_t *reading, const char *path, failure_t *fail
     return problems_none(&problems, failure);
 }
 
-void replay_read(judge_t *judge, formats_t formats, const input_files_t *input) {
-    reading_t reading = {.judge = judge, .input = input};
-    plan_options_t options = {.formats = formats, .case_file = &reading.case_file, .threads = 1};
+static void read_logs(reading_t *reading) {
+    const input_files_t *input = reading->input;
+    plan_options_t options = {.formats = reading->job->knowledge->formats,
+                              .case_file = &reading->case_file,
+                              .threads = 1};
     bundles_t bundles = {0};
     failure_t failure;
     /* A case file with a mistake must not hide its logs: they are read without it. */
-    if ((input->case_path && !read_case_file(&reading, input->case_path, &failure)) ||
-        !plan_make(&reading.arena, input->files, &options, &bundles, &failure)) {
-        judge_add_problem(judge, text_from(input->case_path), text_from(failure.message));
-        reading.case_file = (case_t){0};
-        if (!plan_make(&reading.arena, input->files, &options, &bundles, &failure)) {
-            judge_add_problem(judge, input->name, text_from(failure.message));
+    if ((input->case_path && !read_case_file(reading, input->case_path, &failure)) ||
+        !plan_make(&reading->arena, input->files, &options, &bundles, &failure)) {
+        judge_add_problem(reading->judge, text_from(input->case_path), text_from(failure.message));
+        reading->case_file = (case_t){0};
+        if (!plan_make(&reading->arena, input->files, &options, &bundles, &failure)) {
+            judge_add_problem(reading->judge, input->name, text_from(failure.message));
         }
     }
-    read_bundles(&reading, bundles);
+    read_bundles(reading, bundles);
+}
+
+void replay_read(judge_t *judge, const replay_job_t *job, const input_files_t *input) {
+    reading_t reading = {.judge = judge, .job = job, .input = input};
+    if (!job->correlate || !input->case_path || !analyse_case(&reading)) {
+        read_logs(&reading);
+    }
     judge_end_input(judge);
     arena_release(&reading.arena);
 }

@@ -140,8 +140,8 @@ node_t *replay_outline(arena_t *arena, const json_t *summary) {
     }
     outline_say(
         document, NODE_PARAGRAPH,
-        "A hit is a reason to look, not a finding: each log was judged alone, and a transcript "
-        "is the agent's own account. Run 'sandtrail analyse' on a run and the logs around it "
+        "A hit is a reason to look, not a finding: a transcript "
+        "is only the agent's own account. Run 'sandtrail analyse' on a run and the logs around it "
         "to learn what happened. Every hit is in replay.db.");
     if (tree_at(summary, "changes")) {
         add_changes(document, summary);

@@ -19,13 +19,12 @@ static const char schema[] =
     "CREATE TABLE inputs (name TEXT PRIMARY KEY, stamp INTEGER NOT NULL) STRICT, WITHOUT ROWID;\n"
     "CREATE TABLE sources (path TEXT PRIMARY KEY, input TEXT NOT NULL, format TEXT, sha256 TEXT,\n"
     "  records INTEGER NOT NULL, problem TEXT) STRICT, WITHOUT ROWID;\n"
-    "CREATE TABLE runs (id INTEGER PRIMARY KEY, input TEXT NOT NULL, source TEXT NOT NULL,\n"
+    "CREATE TABLE runs (id INTEGER NOT NULL, input TEXT NOT NULL, source TEXT NOT NULL,\n"
     "  session TEXT, parent TEXT, harness TEXT, model TEXT, calls INTEGER NOT NULL,\n"
     "  start_us INTEGER, hits INTEGER NOT NULL, score INTEGER NOT NULL) STRICT;\n"
     "CREATE TABLE hits (input TEXT NOT NULL, run INTEGER NOT NULL, rule TEXT NOT NULL,\n"
     "  source TEXT NOT NULL, line INTEGER NOT NULL, event TEXT NOT NULL, native_id TEXT,\n"
-    "  time_us INTEGER, outcome TEXT NOT NULL, excerpt TEXT, strength INTEGER NOT NULL,\n"
-    "  PRIMARY KEY (run, rule, source, line, event)) STRICT, WITHOUT ROWID;\n";
+    "  time_us INTEGER, outcome TEXT NOT NULL, excerpt TEXT, strength INTEGER NOT NULL) STRICT;\n";
 
 const char replay_forget_unfinished[] =
     "DELETE FROM main.sources WHERE input NOT IN (SELECT name FROM main.inputs);"
@@ -33,8 +32,10 @@ const char replay_forget_unfinished[] =
     "DELETE FROM main.hits WHERE input NOT IN (SELECT name FROM main.inputs);"
     "DELETE FROM main.rules; DELETE FROM main.replay";
 
-/* Each rule counts once in a run, so that a loop cannot outrank a story. */
+/* Each rule counts once in a run, so that a loop cannot outrank a story. Run ids are hashes, so an
+ * index on them is far cheaper to build at the end than to keep up. */
 static const char finish[] =
+    "CREATE INDEX IF NOT EXISTS main.hits_by_run ON hits (run, rule, strength);"
     "UPDATE main.runs SET hits = tally.hits, score = tally.score FROM ("
     "  SELECT run, sum(hits) AS hits, sum(strength) AS score FROM ("
     "    SELECT run, count(*) AS hits, max(strength) AS strength FROM main.hits GROUP BY run, rule)"
@@ -113,6 +114,7 @@ static void keep_done_inputs(store_t *database, replay_plan_t *plan) {
     query_text(&query, plan->rules_digest);
     query_row(&query);
     if (!database_ask(database, "SELECT count(*) FROM main.inputs", 0)) {
+        database_run(database, "DROP INDEX IF EXISTS main.hits_by_run");
         return;
     }
     database_run(database, "CREATE TEMP TABLE kept (name TEXT PRIMARY KEY) WITHOUT ROWID");
@@ -168,7 +170,7 @@ static void add_source(store_t *database, text_t input, const replay_source_t *s
 
 static void add_run(store_t *database, text_t input, const replay_run_t *run) {
     query_t query =
-        query_start(database, "REPLACE INTO main.runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)");
+        query_start(database, "INSERT INTO main.runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)");
     query_integer(&query, (int64_t)run->id);
     query_text(&query, input);
     query_text(&query, run->source);
@@ -187,7 +189,7 @@ static void add_hit(store_t *database, text_t input, const replay_hit_t *hit) {
                                                [OUTCOME_REFUSED] = 1,
                                                [OUTCOME_FAILED] = 1};
     query_t query = query_start(
-        database, "REPLACE INTO main.hits VALUES (?, ?, ?, ?, ?, printf('%016x', ?), ?, ?, ?, ?,"
+        database, "INSERT INTO main.hits VALUES (?, ?, ?, ?, ?, printf('%016x', ?), ?, ?, ?, ?,"
                   " ? * (SELECT weight FROM main.rules WHERE id = ?3))");
     query_text(&query, input);
     query_integer(&query, (int64_t)hit->run);

@@ -1,5 +1,5 @@
-/* The result of a replay: one SQLite file of runs and hits, with no evidence in it. Every key comes
- * from the evidence, so the same inputs give the same rows whatever the threads or shards.
+/* The result of a replay: one SQLite file of runs and hits, with no evidence in it. Every value
+ * comes from the inputs, so they give the same rows, in some order, whatever the threads or shards.
  * docs/replay.md describes the tables. One thread uses a result at a time. */
 #pragma once
 

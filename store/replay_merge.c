@@ -7,7 +7,7 @@ static void check_shard(store_t *database, const char *folder) {
         const char *fault;
     } checks[] = {
         {"SELECT a.rules_digest != b.rules_digest FROM part.replay a, parts b",
-         "was made with other rules, or another version of sandtrail"},
+         "was made with other rules or options, or another version of sandtrail"},
         {"SELECT a.shards != b.shards FROM part.replay a, parts b",
          "is one of another number of shards"},
         {"SELECT a.inputs_digest != b.inputs_digest FROM part.replay a, parts b",
@@ -45,7 +45,7 @@ static void check_shards(store_t *database, texts_t folders) {
 bool replay_store_merge(replay_store_t *store, texts_t folders, failure_t *failure) {
     store_t *database = store->database;
     check_shards(database, folders);
-    database_run(database, "BEGIN; DELETE FROM main.inputs");
+    database_run(database, "BEGIN; DELETE FROM main.inputs; DROP INDEX IF EXISTS main.hits_by_run");
     database_run(database, replay_forget_unfinished);
     database_run(database, "INSERT INTO main.replay SELECT rules_digest, inputs_digest, 1, 1, 0 "
                            "FROM parts LIMIT 1; COMMIT");
@@ -54,11 +54,11 @@ bool replay_store_merge(replay_store_t *store, texts_t folders, failure_t *failu
         database_run(database, "BEGIN;"
                                "REPLACE INTO main.rules SELECT * FROM part.rules;"
                                "REPLACE INTO main.sources SELECT * FROM part.sources;"
-                               "REPLACE INTO main.runs SELECT * FROM part.runs;"
-                               "REPLACE INTO main.hits SELECT * FROM part.hits;"
+                               "INSERT INTO main.runs SELECT * FROM part.runs;"
+                               "INSERT INTO main.hits SELECT * FROM part.hits;"
                                "REPLACE INTO main.inputs SELECT * FROM part.inputs;"
                                "COMMIT; DETACH part");
     }
-    database_run(database, "UPDATE main.replay SET finished = 1");
-    return database_check(database, failure);
+    database_run(database, "BEGIN");
+    return replay_store_save(store, true, failure);
 }

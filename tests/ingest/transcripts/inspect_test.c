@@ -13,6 +13,7 @@ Test(inspect, joins_the_three_records_of_a_call) {
     assert_trace(call, TRACE_EXIT_CODE, "22");
     assert_trace(call, TRACE_DIRECTORY, "/ctf");
     assert_trace(call, TRACE_MODEL, "lab/model-c");
+    assert_text(settings_of(&log), "sandbox=local|sandbox=local");
 }
 
 Test(inspect, cites_the_event_and_not_the_whole_sample) {
@@ -55,4 +56,23 @@ Test(inspect, reads_chunked_and_rewritten_samples) {
     assert_text(event_with_id(&log, "call_b")->scope, "k1/1_epoch_1");
     assert_text(event_with_id(&log, "call_0")->input, "id");
     assert_text(settings_of(&log), "sandbox=local|sandbox=local");
+}
+
+Test(inspect, starts_a_chain_that_reaches_a_proxy) {
+    test_copy("tests/formats/inspect/log.json", "case/log.json");
+    test_write("case/access.log", TEXT("1783933802.600     80 10.0.0.5 TCP_DENIED/403 3900 CONNECT "
+                                       "pkg.example:443 - HIER_NONE/- text/html\n"
+                                       "1783933802.700     90 10.0.0.9 TCP_TUNNEL/200 5100 CONNECT "
+                                       "news.example:443 - HIER_DIRECT/192.0.2.1 -\n"));
+    test_write("case/case.yaml", TEXT("sandbox: {addresses: [10.0.0.5]}\n"));
+    test_analyse(test_path("case"));
+    const value_t *events =
+        test_json_lines(output_of(SANDTRAIL("events", test_path("out/case.db"), "--json")));
+    texts_t causes = {0};
+    VALUE_EACH (event, events) {
+        if (text_is(value_text(event, "source"), "access.log")) {
+            LIST_PUSH(test_arena(), &causes, text_or(value_text(event, "cause"), TEXT("nobody")));
+        }
+    }
+    assert_text(texts_join(test_arena(), causes, " "), "call_0 nobody");
 }
