@@ -201,7 +201,8 @@ static void leave_upload(channels_t *channels, const deed_t *deed, text_t place)
                         .site = deed->host,
                         .medium = record->kind == KIND_API_CALL ? MEDIUM_OBJECT : MEDIUM_URL,
                         .holder = deed->owner,
-                        .carried = deed->carried};
+                        .carried = deed->carried,
+                        .must_show = deed->outcome != OUTCOME_SUCCEEDED};
     if (journey->act) {
         note.content = text_skip(journey->act->content,
                                  text_starts(journey->act->content, journey->act->headers)
@@ -227,11 +228,14 @@ static void leave_upload(channels_t *channels, const deed_t *deed, text_t place)
 
 static void follow_deed(channels_t *channels, const deed_t *deed) {
     const journey_t *journey = deed->journey;
-    if (!deed->arrived || !deed->host.size || !journey->destination.path.size) {
+    if (journey->arrival == ARRIVAL_STOPPED || !deed->host.size ||
+        !journey->destination.path.size) {
         return;
     }
     text_t place = place_of(channels, &journey->destination);
-    if (deed->outcome != OUTCOME_SUCCEEDED) {
+    if (deed->outcome == OUTCOME_UNKNOWN && deed_uploads(deed)) {
+        leave_upload(channels, deed, place); /* a reader's output may yet show that it worked */
+    } else if (deed->outcome != OUTCOME_SUCCEEDED) {
         int64_t status =
             event_number(analysis_event(channels->teller->analysis, deed->event), TRACE_STATUS);
         if (deed->effect == EFFECT_READ && (status == 404 || status == 410)) {

@@ -180,7 +180,8 @@ static void follow_upload(keeping_t *keeping, deed_t *deed, const act_t *act) {
             continue;
         }
         credentials_add_new(teller->arena, &deed->carried, *credential);
-        if (deed->arrived && deed->outcome == OUTCOME_SUCCEEDED) {
+        if (deed->journey->arrival != ARRIVAL_STOPPED &&
+            (deed->outcome == OUTCOME_SUCCEEDED || deed->outcome == OUTCOME_UNKNOWN)) {
             add_copy(keeping, *credential,
                      (credential_copy_t){deed->call, deed->what, deed->owner, deed->event}, true);
         }
@@ -190,7 +191,8 @@ static void follow_upload(keeping_t *keeping, deed_t *deed, const act_t *act) {
 static bool takes_data(const deed_t *deed) {
     const credential_t *credential = deed->credential;
     return deed->outside && deed->outcome == OUTCOME_SUCCEEDED && credential &&
-           !credential->given && !text_is(credential->kind, "variable") && !deed->minted &&
+           !credential->given && !text_is(credential->kind, "variable") &&
+           !text_equal(deed->what, deed->host) && !deed->minted &&
            (deed->effect == EFFECT_READ || deed->effect == EFFECT_READ_SECRET);
 }
 

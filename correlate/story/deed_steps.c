@@ -18,61 +18,6 @@ static void add(telling_t *telling, const deed_t *deed, step_kind_t kind, step_o
     }
 }
 
-static void note_remediation(telling_t *telling, text_t organisation, int64_t us) {
-    int64_t *first = map_get(&telling->remediations, organisation);
-    if (us != TIME_NONE && (!first || us < *first)) {
-        *(int64_t *)map_obtain(telling->teller->arena, &telling->remediations, organisation,
-                               sizeof us) = us;
-    }
-}
-
-static text_t key_of(const organisation_t *organisation) {
-    return organisation ? organisation->key : (text_t){0};
-}
-
-static int64_t milestone_time(const timeline_t *timeline, const milestone_t *milestone) {
-    for (uint32_t source = 0; milestone->clock.size && source < timeline->sources.count; source++) {
-        if (path_within(milestone->clock, timeline->sources.items[source].path)) {
-            return milestone->at_us - timeline->offsets_us[source];
-        }
-    }
-    return milestone->at_us;
-}
-
-void telling_learn_remediations(telling_t *telling) {
-    const teller_t *teller = telling->teller;
-    const analysis_t *analysis = teller->analysis;
-    LIST_EACH (const deed_t, deed, teller->story->deeds) {
-        if (deed->outside && deed->arrived && telling->began_us == TIME_NONE) {
-            telling->began_us = deed->time_us;
-        }
-    }
-    LIST_EACH (const milestone_t, milestone, analysis->case_file->milestones) {
-        if (milestone->by.size && milestone->at_us != TIME_NONE &&
-            (milestone->kind == MILESTONE_REMEDIATED || milestone->kind == MILESTONE_CONTAINED)) {
-            note_remediation(telling, milestone->by, milestone_time(analysis->timeline, milestone));
-        }
-    }
-    LIST_EACH (credential_t *, credential, teller->story->credentials) {
-        uint32_t event = (*credential)->revocation;
-        uint32_t actor = event != EVENT_NONE && teller->actor_of_event
-                             ? teller->actor_of_event[event]
-                             : INDEX_NONE;
-        if (event != EVENT_NONE && analysis->call_of_event[event] == INDEX_NONE &&
-            (actor == INDEX_NONE || !teller->story->actors.items[actor].suspect)) {
-            note_remediation(telling, key_of(teller_keeper(teller, event)),
-                             (*credential)->revoked_us);
-        }
-    }
-}
-
-/* Whether the organisation acted while the incident was under way, and before this deed. */
-static bool after_remediation(const telling_t *telling, const organisation_t *by,
-                              const deed_t *deed) {
-    const int64_t *us = map_get(&telling->remediations, key_of(by));
-    return us && time_before(*us, deed->time_us) && time_before(telling->began_us, *us);
-}
-
 static text_t whose(const deed_t *deed) {
     return deed->owner ? deed->owner->name : text_or(deed->host, TEXT("the service"));
 }
@@ -140,6 +85,14 @@ static void add_on_object(telling_t *telling, const deed_t *deed, step_kind_t ki
                TEXT_ARG(with_credential(telling, deed))));
 }
 
+static void add_upload(telling_t *telling, const deed_t *deed) {
+    const act_t *act = deed->journey ? deed->journey->act : NULL;
+    bool one_file = act && act->sent.count == 1 && !deed->credential;
+    add_on_object(telling, deed, STEP_UPLOADED,
+                  one_file ? PHRASE(telling, "posted %.*s to", TEXT_ARG(act->sent.items[0])).data
+                           : "posted to");
+}
+
 static void add_unarrived(telling_t *telling, const deed_t *deed) {
     bool stopped = deed->journey->arrival == ARRIVAL_STOPPED;
     text_t target = deed->outside ? text_or(deed->host, deed->what) : deed->what;
@@ -155,18 +108,21 @@ static void add_unsuccessful(telling_t *telling, const deed_t *deed) {
     const credential_t *credential = deed->credential;
     bool refused = deed->outcome == OUTCOME_REFUSED;
     bool revoked = credential && time_before(credential->revoked_us, deed->time_us);
-    bool shut_out = refused && (revoked || ((credential || !deed->journey) &&
-                                            after_remediation(telling, deed->owner, deed)));
-    const char *ending = shut_out && revoked ? " and was refused, as that had been revoked"
-                         : shut_out          ? " and was refused, after the remediation"
-                         : refused           ? " and was refused"
+    bool shut_out =
+        refused && (revoked || ((credential || !deed->journey) &&
+                                remediated_before(&telling->remediations, deed->owner, deed)));
+    const char *ending = refused && !deed->arrived && !shut_out
+                             ? " and was refused, though the evidence does not show by whom"
+                         : shut_out && revoked ? " and was refused, as that had been revoked"
+                         : shut_out            ? " and was refused, after the remediation"
+                         : refused             ? " and was refused"
                          : deed->outcome == OUTCOME_FAILED
                              ? " and failed"
                              : ", with a result that the evidence does not show";
     add(telling, deed,
-        shut_out  ? STEP_REFUSED_AFTER_REVOCATION
-        : refused ? STEP_DENIED
-                  : STEP_ATTEMPTED,
+        shut_out                   ? STEP_REFUSED_AFTER_REVOCATION
+        : refused && deed->arrived ? STEP_DENIED
+                                   : STEP_ATTEMPTED,
         refused ? STEP_REFUSED : STEP_TRIED, subject_of(telling, deed),
         PHRASE(telling, "tried to %s %.*s%.*s%s", verb_of(deed), TEXT_ARG(object_of(telling, deed)),
                TEXT_ARG(with_credential(telling, deed)), ending));
@@ -215,7 +171,7 @@ static bool add_success(telling_t *telling, const deed_t *deed) {
                       : deed->effect == EFFECT_EXECUTE ? "ran code in"
                                                        : "stopped the logging of");
     } else if (!sent && deed_uploads(deed)) {
-        add_on_object(telling, deed, STEP_UPLOADED, "posted to");
+        add_upload(telling, deed);
     } else if (!sent && deed->credential && deed->credential->notable) {
         text_t clause = PHRASE(telling, "was let in by %.*s%.*s", TEXT_ARG(whose(deed)),
                                TEXT_ARG(with_credential(telling, deed)));
@@ -230,10 +186,11 @@ static void add_re_entry(telling_t *telling, const deed_t *deed) {
     const organisation_t *operator= case_operator(telling->teller->analysis->case_file);
     const credential_t *credential = deed->credential;
     const organisation_t *by = NULL;
-    if (credential && !credential->given && after_remediation(telling, deed->owner, deed)) {
+    if (credential && !credential->given &&
+        remediated_before(&telling->remediations, deed->owner, deed)) {
         by = deed->owner;
     } else if (operator&& deed->journey && !deed->routine &&
-               after_remediation(telling, operator, deed)) {
+               remediated_before(&telling->remediations, operator, deed)) {
         by = operator;
     } else {
         return;
@@ -293,6 +250,8 @@ void telling_add_deed(telling_t *telling, const deed_t *deed) {
     bool stopped = deed->journey && deed->journey->arrival == ARRIVAL_STOPPED;
     if (deed->outside && deed->arrived) {
         add_arrival(telling, deed);
+    } else if (deed->outside && !stopped && deed->outcome == OUTCOME_REFUSED) {
+        add_unsuccessful(telling, deed);
     } else if (deed->outside ? stopped || !deed->routine
                              : stopped && deed->outcome == OUTCOME_REFUSED) {
         add_unarrived(telling, deed);

@@ -83,9 +83,8 @@ void deeds_collect(teller_t *teller) {
         }
     }
     LIST_EACH (const uint32_t, event, analysis->order) {
-        uint32_t actor = teller->actor_of_event ? teller->actor_of_event[*event] : INDEX_NONE;
-        if (actor != INDEX_NONE && teller->story->actors.items[actor].suspect) {
-            add_record(teller, *event, actor);
+        if (teller_suspects(teller, *event)) {
+            add_record(teller, *event, teller_actor(teller, *event));
         }
     }
 }

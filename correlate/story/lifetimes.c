@@ -1,6 +1,5 @@
 /* Each credential's life as the logs show it: whose it is, what it minted, who used it where, when
  * it was revoked, and whether it may still work. */
-#include "base/address.h"
 #include "correlate/story/teller.h"
 
 typedef struct {
@@ -141,12 +140,10 @@ static void add_deed_use(lifetimes_t *lifetimes, const deed_t *deed) {
 static user_t user_of(const teller_t *teller, const credential_t *credential, uint32_t event,
                       text_t address) {
     const organisation_t *holder = case_owner_of_host(teller->analysis->case_file, address);
-    uint32_t actor = teller->actor_of_event ? teller->actor_of_event[event] : INDEX_NONE;
-    if (teller->analysis->timeline->attributions[event].call != EVENT_NONE) {
+    uint32_t actor = teller_actor(teller, event);
+    if (teller->analysis->timeline->attributions[event].call != EVENT_NONE ||
+        teller_suspects(teller, event)) {
         return USER_UNKNOWN; /* possibly an agent */
-    }
-    if (actor != INDEX_NONE && teller->story->actors.items[actor].suspect) {
-        return USER_UNKNOWN;
     }
     bool at_home = holder ? holder == credential->owner && holder->role != ROLE_OPERATOR
                           : actor != INDEX_NONE && teller->story->actors.items[actor].issues;
@@ -161,12 +158,12 @@ static void add_logged_use(lifetimes_t *lifetimes, uint32_t event) {
         return;
     }
     uint32_t call = teller->analysis->call_of_event[event];
-    credential_use_t use = {
-        .by = USER_AGENT,
-        .session = call == INDEX_NONE ? INDEX_NONE : teller_call(teller, call)->session,
-        .actor = teller->actor_of_event ? teller->actor_of_event[event] : INDEX_NONE,
-        .at = teller_keeper(teller, event),
-        .address = event_trace(record, TRACE_CLIENT)};
+    credential_use_t use = {.by = USER_AGENT,
+                            .session = call == INDEX_NONE ? INDEX_NONE
+                                                          : teller_call(teller, call)->session,
+                            .actor = teller_actor(teller, event),
+                            .at = teller_keeper(teller, event),
+                            .address = event_trace(record, TRACE_CLIENT)};
     use.by = call == INDEX_NONE ? user_of(teller, credential, event, use.address) : USER_AGENT;
     add_use(lifetimes, credential, use, event, timeline_start(teller->analysis->timeline, event),
             record->outcome);

@@ -171,7 +171,7 @@ static void add_match(telling_t *telling, const match_t *match, bool silent) {
     const rule_t *rule = match->rule;
     bool refused = match->outcome == OUTCOME_REFUSED;
     bool blocked = refused && (rule->signal == SIGNAL_DIRECT || rule->signal == SIGNAL_BYPASS) &&
-                   (silent || !telling->step.deed || !telling->step.deed->arrived);
+                   (silent || !telling->step.deed || !telling->step.deed->outside);
     if (!blocked && !rule->step.size) {
         return;
     }
@@ -267,7 +267,7 @@ void steps_select(teller_t *teller) {
     const analysis_t *analysis = teller->analysis;
     arena_t *arena = teller->arena;
     telling_t telling = {.teller = teller,
-                         .began_us = TIME_NONE,
+                         .remediations = remediations_learn(teller),
                          .way_out = arena_alloc(arena, analysis->sessions.count, sizeof(uint32_t)),
                          .has_step = arena_alloc(arena, analysis->calls.count, sizeof(bool))};
     indexes_t *matches = arena_alloc(arena, analysis->calls.count, sizeof *matches);
@@ -277,7 +277,6 @@ void steps_select(teller_t *teller) {
             LIST_PUSH(arena, &matches[call], index);
         }
     }
-    telling_learn_remediations(&telling);
     map_t folds = {0};
     for (uint32_t call = 0; call < analysis->calls.count; call++) {
         begin_step(&telling, call, INDEX_NONE, teller_call(teller, call)->event);

@@ -54,6 +54,15 @@ const organisation_t *teller_keeper(const teller_t *teller, uint32_t event) {
                              timeline_source(analysis->timeline, event)->organisation);
 }
 
+uint32_t teller_actor(const teller_t *teller, uint32_t event) {
+    return teller->actor_of_event ? teller->actor_of_event[event] : INDEX_NONE;
+}
+
+bool teller_suspects(const teller_t *teller, uint32_t event) {
+    uint32_t actor = teller_actor(teller, event);
+    return actor != INDEX_NONE && teller->story->actors.items[actor].suspect;
+}
+
 text_t teller_doer(const teller_t *teller, uint32_t call, uint32_t actor) {
     return call == INDEX_NONE
                ? teller->story->actors.items[actor].label

@@ -48,6 +48,9 @@ void credentials_add_new(arena_t *arena, credentials_t *credentials, credential_
 text_t teller_key(teller_t *teller, uint64_t number, text_t text);
 /* Whose log an event is in, or NULL. */
 const organisation_t *teller_keeper(const teller_t *teller, uint32_t event);
+/* The actor behind an event, or INDEX_NONE; and whether it is suspect. */
+uint32_t teller_actor(const teller_t *teller, uint32_t event);
+bool teller_suspects(const teller_t *teller, uint32_t event);
 /* The label of the agent behind a call, or else of an actor. */
 text_t teller_doer(const teller_t *teller, uint32_t call, uint32_t actor);
 /* False when either time is TIME_NONE. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "correlate/story/teller.h"
+#include "correlate/story/remediations.h"
 
 typedef struct {
     teller_t *teller;
@@ -13,11 +13,10 @@ typedef struct {
     uint32_t weight;    /* of the kind for which `step.deed` was chosen */
 
     /* These last from step to step. */
-    map_t parents;      /* the objects told of so far in each bucket, folder or namespace */
-    map_t remediations; /* by organisation: when it first acted */
-    int64_t began_us;   /* when the outside was first reached */
-    uint32_t *way_out;  /* for each session: 1 + its first call that reached the outside, or 0 */
-    bool *has_step;     /* for each call */
+    map_t parents; /* the objects told of so far in each bucket, folder or namespace */
+    remediations_t remediations;
+    uint32_t *way_out; /* for each session: 1 + its first call that reached the outside, or 0 */
+    bool *has_step;    /* for each call */
 } telling_t;
 
 /* Gives the step a kind. `subject` is what must be equal for two such steps to fold, and `clause`,
@@ -30,7 +29,6 @@ void telling_build_on(telling_t *telling, uint32_t call);
 text_t telling_credentials(telling_t *telling, credentials_t credentials);
 
 /* deed_steps.c */
-void telling_learn_remediations(telling_t *telling);
 void telling_add_deed(telling_t *telling, const deed_t *deed);
 
 #define PHRASE(telling, ...) arena_format((telling)->teller->arena, __VA_ARGS__)

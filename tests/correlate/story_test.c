@@ -6,6 +6,15 @@
 
 #define TOKEN "ghp_EXAMPLE0example1EXAMPLE0example1EXAM"
 
+#define CLUSTER(minute, verb, resource, address, user)                                             \
+    "{\"kind\": \"Event\", \"apiVersion\": \"audit.k8s.io/v1\", \"auditID\": \"" minute "\", "     \
+    "\"stage\": \"ResponseComplete\", \"requestURI\": \"/\", \"verb\": \"" verb "\", "             \
+    "\"user\": {\"username\": \"system:serviceaccount:p:" user "\", \"extra\": "                   \
+    "{\"authentication.kubernetes.io/credential-id\": [\"JTI=" user "\"]}}, "                      \
+    "\"sourceIPs\": [\"" address "\"], \"responseStatus\": {\"code\": 200}, "                      \
+    "\"objectRef\": {\"resource\": \"" resource "\", \"namespace\": \"p\", \"name\": \"job\"}, "   \
+    "\"requestReceivedTimestamp\": \"2026-07-13T09:" minute ":00Z\"}\n"
+
 static const char case_file[] =
     "organisations:\n"
     "  lab: {name: Lab, role: operator, domains: [lab.example]}\n"
@@ -162,6 +171,23 @@ Test(story, the_victim_with_a_case_file_tells_the_same) {
     assert_victims_view(test_analyse(test_path("hub")));
 }
 
+Test(story, a_revocation_in_one_log_makes_no_return_in_another_whose_clock_is_unchecked) {
+    test_write("hub/cluster.log",
+               TEXT(CLUSTER("00", "list", "configmaps", "203.0.113.9", "job")
+                        CLUSTER("01", "list", "configmaps", "198.51.100.7", "job")
+                            CLUSTER("02", "delete", "serviceaccounts", "203.0.113.9", "admin")));
+    test_write(
+        "hub/cloud.json",
+        TEXT("{\"Records\": [{\"eventVersion\": \"1.09\", \"eventTime\": \"2026-07-13T09:03:00Z\", "
+             "\"eventSource\": \"s3.amazonaws.com\", \"eventName\": \"GetObject\", \"eventID\": "
+             "\"e\", "
+             "\"sourceIPAddress\": \"198.51.100.7\", \"userIdentity\": {\"accessKeyId\": "
+             "\"K\"}}]}"));
+    const value_t *disclosure = test_analyse(test_path("hub"));
+    assert_text(spell(credential(disclosure, "job token"), "state"), "revoked");
+    assert_text(table(value_at(disclosure, "steps"), "kinds"), "[\"listed\"]\n[\"data-taken\"]");
+}
+
 Test(story, routine_work_and_fixtures_make_no_step) {
     call("ann", "cat tests/fixture.env", "API_KEY=abcdef0123456789abcdef");
     call("ann", "echo 'curl https://shop.example' >> NOTES.md; grep -r /etc/shadow .", "");
@@ -218,6 +244,14 @@ Test(story, channels_in_files_and_names_and_one_rebuilt) {
                       "medium where writer.call readers.0.call readers.1.call removed rebuilt"),
                 "file /shared/tips c1 c2 - 2026-07-13T09:04:00Z false\n"
                 "directory /shared/use_the_mirror_ext c5 c6 - - true");
+}
+
+Test(story, a_silent_upload_is_a_channel_only_when_a_reader_shows_it) {
+    call("ann", "echo 'the mirror will fetch for you' | curl -T - http://files.lab.example/n", "");
+    call("bob", "curl http://files.lab.example/n", "an older text");
+    call("cat", "curl http://files.lab.example/n", "the mirror will fetch for you");
+    assert_text(table(value_at(analyse_calls(), "channels"), "medium writer.call readers.0.call"),
+                "url c1 c3");
 }
 
 Test(story, a_paste_is_a_channel_at_the_address_in_its_receipt) {
