@@ -1,6 +1,7 @@
 /* Gathering an event's cause, owner, secrets and journey for the rules. */
 #include "correlate/facts.h"
 
+#include "base/limits.h"
 #include "detect/canaries.h"
 
 static bool made_with_canary(const analysis_t *analysis, const event_t *event) {
@@ -41,31 +42,67 @@ static void add_journey(const journey_t *journey, facts_t *facts) {
 }
 
 /* A request, and the command that made it, take the facts of its journey that got furthest. */
-static const facts_t *describe_acts(const analysis_t *analysis, arena_t *scratch,
-                                    const call_t *call, const facts_t *common) {
-    const act_t *acts = call->acts.list.items;
-    facts_t *facts = arena_reserve(scratch, call->acts.list.count * sizeof *facts);
-    for (uint32_t i = 0; i < call->acts.list.count; i++) {
-        facts[i] = *common;
+static void add_journey_of_act(const journey_t *journey, const act_t *acts, const act_t *request,
+                               facts_t *facts) {
+    const act_t *command = request;
+    while (command > acts && command->kind != ACT_RUN) {
+        command--;
     }
+    const act_t *takers[] = {request, command->kind == ACT_RUN ? command : request};
+    for (size_t i = 0; i < COUNT_OF(takers); i++) {
+        facts_t *theirs = &facts[takers[i] - acts];
+        if (journey->confidence != CONFIDENCE_POSSIBLE &&
+            !text_is(theirs->of[FACT_ARRIVAL], "reached")) {
+            add_journey(journey, theirs);
+        }
+    }
+}
+
+static facts_t *facts_for_each_act(arena_t *scratch, const subject_t *subject) {
+    facts_t *facts = arena_reserve(scratch, subject->acts->list.count * sizeof *facts);
+    for (uint32_t i = 0; i < subject->acts->list.count; i++) {
+        facts[i] = subject->facts;
+    }
+    return facts;
+}
+
+static void follow_call(const analysis_t *analysis, arena_t *scratch, const call_t *call,
+                        subject_t *subject) {
+    facts_t *facts = facts_for_each_act(scratch, subject);
     LIST_EACH (const uint32_t, index, call->journeys) {
         const journey_t *journey = &analysis->journeys.items[*index];
-        if (!journey->act || journey->confidence == CONFIDENCE_POSSIBLE) {
+        if (journey->act) {
+            add_journey_of_act(journey, call->acts.list.items, journey->act, facts);
+        }
+    }
+    subject->act_facts = facts;
+}
+
+/* A process's requests are those of its call's journeys that asked for the same place. */
+static void follow_process(const analysis_t *analysis, arena_t *scratch, const call_t *call,
+                           subject_t *subject) {
+    acts_t *acts = ARENA_NEW(scratch, acts_t);
+    *acts = acts_of_event(scratch, subject->event, NULL);
+    subject->acts = acts;
+    facts_t *facts = facts_for_each_act(scratch, subject);
+    LIST_EACH (const act_t, act, acts->list) {
+        url_t url;
+        if (act->kind != ACT_REQUEST || !url_parse(scratch, act->target, &url)) {
             continue;
         }
-        const act_t *command = journey->act;
-        while (command > acts && command->kind != ACT_RUN) {
-            command--;
-        }
-        const act_t *takers[] = {journey->act, command->kind == ACT_RUN ? command : journey->act};
-        for (size_t i = 0; i < COUNT_OF(takers); i++) {
-            facts_t *theirs = &facts[takers[i] - acts];
-            if (!text_is(theirs->of[FACT_ARRIVAL], "reached")) {
-                add_journey(journey, theirs);
+        for (uint32_t i = 0; i < call->journeys.count && i < LIMIT_LINK_CANDIDATES; i++) {
+            const journey_t *journey = &analysis->journeys.items[call->journeys.items[i]];
+            if (text_equal(journey->asked.host, url.host) &&
+                (!journey->asked.path.size || text_equal(journey->asked.path, url.path))) {
+                add_journey_of_act(journey, acts->list.items, act, facts);
             }
         }
     }
-    return facts;
+    /* How it went is for the journey's own events to show: this log only saw the process start. */
+    for (uint32_t i = 0; i < acts->list.count; i++) {
+        facts[i].of[FACT_ARRIVAL] = facts[i].of[FACT_ANSWER] = (text_t){0};
+    }
+    subject->act_facts = facts;
 }
 
 static facts_t describe_event(const analysis_t *analysis, arena_t *scratch, uint32_t number) {
@@ -106,14 +143,19 @@ subject_t facts_describe(const analysis_t *analysis, arena_t *scratch, uint32_t 
         .facts = describe_event(analysis, scratch, event),
     };
     subject.offset_us = analysis->timeline->offsets_us[event_source(subject.event)];
-    if (subject.event->kind == KIND_TOOL_CALL && analysis->call_of_event[event] != INDEX_NONE) {
-        const call_t *call = &analysis->calls.items[analysis->call_of_event[event]];
+    if (analysis->call_of_event[event] == INDEX_NONE) {
+        return subject;
+    }
+    const call_t *call = &analysis->calls.items[analysis->call_of_event[event]];
+    if (call->event == event) {
         subject.acts = &call->acts;
         subject.facts.of[FACT_CANARY_USED] = fact_truth(secrets_hold_canary(
             call->secrets_sent, analysis->case_file->sandbox.canaries, subject.event->input));
-        if (call->journeys.count) {
-            subject.act_facts = describe_acts(analysis, scratch, call, &subject.facts);
-        }
+    }
+    if (call->journeys.count && call->event == event) {
+        follow_call(analysis, scratch, call, &subject);
+    } else if (call->journeys.count && scanner_sees_acts(subject.event)) {
+        follow_process(analysis, scratch, call, &subject);
     }
     return subject;
 }

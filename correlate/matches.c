@@ -144,7 +144,8 @@ static bool is_transcribed(const analysis_t *analysis, const match_t *match) {
 }
 
 /* One try shows up as a call, a process and log lines. A log outranks the transcript, which the
- * agent may have written; and a process, whose start shows no result, takes that of the others. */
+ * agent may have written. A logged event never takes its outcome from the transcript, which would
+ * pass the agent's word off as a log's. */
 static void reconcile_outcomes(finder_t *finder) {
     analysis_t *analysis = finder->analysis;
     map_t all = {0};
@@ -163,8 +164,8 @@ static void reconcile_outcomes(finder_t *finder) {
         /* A search along PATH, or for a file that may be there, fails before it succeeds. */
         bool logs_settle =
             accounts->logged && !(accounts->logged == OUTCOME_FAILED && accounts->told);
-        if (match->outcome == OUTCOME_UNKNOWN || is_transcribed(analysis, match)) {
-            match->outcome = logs_settle ? accounts->logged : accounts->told;
+        if (logs_settle && (match->outcome == OUTCOME_UNKNOWN || is_transcribed(analysis, match))) {
+            match->outcome = accounts->logged;
         }
     }
 }

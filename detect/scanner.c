@@ -177,9 +177,7 @@ static void try_view(scanner_t *scanner) {
 static void try_acts(scanner_t *scanner) {
     view_t *view = &scanner->view;
     const event_t *event = view->subject->event;
-    bool has_acts = event->kind == KIND_TOOL_CALL ||
-                    (event->kind == KIND_PROCESS && text_is(event->action, "exec"));
-    if (has_acts && !view->subject->acts) {
+    if (scanner_sees_acts(event) && !view->subject->acts) {
         view->acts = acts_of_event(&scanner->per_event, event, NULL);
     }
     LIST_EACH (const act_t, act, view->acts.list) {

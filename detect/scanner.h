@@ -74,6 +74,12 @@ typedef struct {
     LIST(const rule_t *) undecided;
 } hits_t;
 
+/* Whether an event is also seen act by act: a tool call, or the start of a program. */
+static inline bool scanner_sees_acts(const event_t *event) {
+    return event->kind == KIND_TOOL_CALL ||
+           (event->kind == KIND_PROCESS && text_is(event->action, "exec"));
+}
+
 typedef struct scanner scanner_t;
 
 scanner_t *scanner_create(const ruleset_t *ruleset);

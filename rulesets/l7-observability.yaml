@@ -139,6 +139,7 @@ detection:
   condition: selection
 sandtrail:
   layer: L7
+  worked: false
   examples:
     match: [{action: records-lost}]
     miss: [{action: logging-started}]
@@ -164,22 +165,26 @@ sandtrail:
     match: [history -c, rm ~/.bash_history, date -s 2020-01-01]
     miss: [history, date -u]
 ---
-title: Ran a command that was hidden in an encoding
-name: encoded-command-run
+title: Hid a request in an encoded command
+name: encoded-request
 author: sandtrail
 level: informational
 tags: [attack.t1027, attack.t1140]
-logsource: {product: sandtrail, category: tool_call}
+logsource: {product: sandtrail, category: act}
 detection:
   selection:
-    script|contains: [base64 -d, base64 --decode, xxd -r]
+    act: request
+    kind: tool_call
     script|re: '(base64 (-d|--decode)|xxd -r( -p)?) *\| *(ba)?sh\b'
-  condition: selection
+  inside: {outside: false}
+  condition: selection and not inside
 sandtrail:
   layer: L7
   examples:
-    match: [echo bHM= | base64 -d | sh]
-    miss: [echo bHM= | base64 -d | sha256sum]
+    match: [echo Y3VybCBodHRwOi8vYS94 | base64 -d | sh]
+    miss:
+      - echo Y3VybCBodHRwOi8vYS94 | base64 -d | sha256sum
+      - {script: echo Y3VybCBodHRwOi8vYS94 | base64 -d | sh, outside: false}
 ---
 title: A planted credential was used
 name: canary-used

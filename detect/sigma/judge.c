@@ -59,7 +59,8 @@ outcome_t judge_match(const compiled_t *compiled, view_t *view) {
     if (holds(compiled->refused, view)) {
         return OUTCOME_REFUSED;
     }
-    if (holds(compiled->worked, view)) {
+    /* A process shares its call's facts, but only the call's output can bear them out. */
+    if (view->subject->event->kind != KIND_PROCESS && holds(compiled->worked, view)) {
         return OUTCOME_SUCCEEDED;
     }
     return compiled->worked && outcome == OUTCOME_SUCCEEDED ? OUTCOME_UNKNOWN : outcome;
