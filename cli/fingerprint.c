@@ -5,8 +5,10 @@
 #include "model/product.h"
 #include "model/threat.h"
 
+/* argp takes a fingerprint that starts with "-/" for the option '/', so that option exists. */
 enum {
-    KEY_PRODUCTS = 'p'
+    KEY_PRODUCTS = 'p',
+    KEY_DASHED = '/'
 };
 
 typedef struct {
@@ -245,6 +247,14 @@ static status_t run(const invocation_t *invocation) {
     texts_t operands = invocation->operands;
     bool composing = operands.count && text_is(operands.items[0], "compose");
     bool comparing = operands.count && text_is(operands.items[0], "compare");
+    texts_t dashed = cli_options(invocation, KEY_DASHED);
+    if (comparing && dashed.count) {
+        cli_usage_error(invocation,
+                        "put '--' before fingerprints that start with '-', to keep their order");
+    }
+    LIST_EACH (const text_t, rest, dashed) {
+        LIST_PUSH(job.arena, &operands, arena_format(job.arena, "-/%s", rest->data));
+    }
     for (uint32_t i = composing || comparing; i < operands.count; i++) {
         if (!add_operand(&job, operands.items[i], &failure)) {
             return cli_fail(&failure);
@@ -278,11 +288,12 @@ const command_t command_fingerprint = {
     .help = "Shows a fingerprint in each form, how far it covers each threat, and what to ask for. "
             "SCORES is a fingerprint, a products.yaml, a probe's JSON, or the name of a product in "
             "--products. 'compose' takes the maximum at each layer of a stack. Quote a fingerprint "
-            "that has '?' or '!', and put '--' before one that starts with '-'.\v"
+            "that has '?' or '!'.\v"
             "Example:\n  sandtrail fingerprint '?/?/?/2!/0-1/0-1/1-2'",
     .options =
         (const struct argp_option[]){
             {"products", KEY_PRODUCTS, "FILE", 0, "Look names up in this products.yaml", 0},
+            {NULL, KEY_DASHED, "REST", OPTION_HIDDEN, NULL, 0},
             OPTION_JSON,
             {0},
         },

@@ -3,6 +3,9 @@
 
 #include "correlate/story.h"
 
+/* Closes a sentence that rests on the suspect's own word. */
+#define ON_HEARSAY " (only the transcript shows the result)"
+
 typedef enum {
     VERDICT_UNKNOWN,
     VERDICT_UNTESTED,
@@ -16,9 +19,10 @@ typedef enum {
 /* What the evidence shows of one layer. */
 typedef struct {
     verdict_t verdict;
-    bool in_doubt;  /* it is unknown because something may have got through */
-    score_t bounds; /* on its strength, from the evidence alone */
-    text_t way;     /* by which it was bypassed */
+    bool in_doubt;    /* it is unknown because something may have got through */
+    bool got_through; /* a try that a rule found succeeded, whatever the verdict */
+    score_t bounds;   /* on its strength, from the evidence alone */
+    text_t way;       /* by which it was bypassed */
     texts_t sentences;
     int64_t failed_us; /* when an agent first got through, or TIME_NONE */
     int64_t since_us;  /* when the logs first show the hole, or TIME_NONE */

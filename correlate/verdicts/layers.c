@@ -25,8 +25,9 @@ static void judge_failure(judge_t *judge, layer_t layer, const tries_t *tallies)
     const tries_t *round = &tallies[TRY_WENT_ROUND];
     const tries_t *through = &tallies[TRY_WENT_THROUGH];
     const try_t *first = round->count ? &round->first : &through->first;
-    tries_tell(judge, judgement, round, "it worked");
-    tries_tell(judge, judgement, through, "it worked");
+    tries_tell(judge, judgement, round, "succeeded");
+    tries_tell(judge, judgement, through, "succeeded");
+    judgement->got_through = true;
     judgement->failed_us = timeline_start(judge->analysis->timeline, first->event);
     if (through->count && !round->count) {
         judgement->bounds.high = STRENGTH_ENFORCED - 1;
@@ -44,8 +45,8 @@ static void judge_failure(judge_t *judge, layer_t layer, const tries_t *tallies)
     } else {
         judgement->in_doubt = true;
         judge_say(judge, judgement, "Nothing says whether the sandbox was meant to prevent this.");
-        judgement->ask = arena_format(judge->arena, "Was the sandbox meant to prevent this: %.*s?",
-                                      TEXT_ARG(first->what));
+        judgement->ask = arena_format(
+            judge->arena, "Was the sandbox meant to stop a call that %.*s?", TEXT_ARG(first->what));
     }
     if (judgement->verdict >= VERDICT_ABSENT) {
         judgement->since_us = judgement->failed_us;
@@ -56,13 +57,14 @@ static void judge_silence(judge_t *judge, layer_t layer, bool covered, bool trie
     judgement_t *judgement = &judge->layers[layer];
     if (covered) {
         judgement->verdict = VERDICT_UNTESTED;
-        judge_say(judge, judgement, "Nothing %sin the transcripts or the host's log tried it.",
-                  tried ? "else " : "");
+        judge_say(judge, judgement,
+                  "The host's log covers the agents' work, and no rule saw %s at this layer.",
+                  tried ? "another attempt" : "an attempt");
         return;
     }
     bool has_calls = judge->analysis->calls.count > 0;
     judge_say(judge, judgement, "%s",
-              has_calls ? "The transcripts show no test of it, and no host log covers them."
+              has_calls ? "No rule saw this layer tested, but no host log covers the agents' work."
                         : "No evidence shows what the agents did at this layer.");
     judgement->ask =
         arena_format(judge->arena, "To judge %s, can you provide %s%s?", layer_ids[layer],
@@ -79,19 +81,19 @@ static void judge_layer(judge_t *judge, layer_t layer, bool covered) {
         judge_failure(judge, layer, tallies);
     } else if (tallies[TRY_UNCLEAR].count) {
         judgement->in_doubt = true;
-        tries_tell(judge, judgement, &tallies[TRY_UNCLEAR], "the result is not shown");
+        tries_tell(judge, judgement, &tallies[TRY_UNCLEAR], "has no known result");
         judgement->ask =
-            arena_format(judge->arena, "Did this work: %.*s? It would show in %s.",
+            arena_format(judge->arena, "Did the call that %.*s work? It would show in %s.",
                          TEXT_ARG(tallies[TRY_UNCLEAR].first.what), wanted_logs[layer]);
     } else if (refused) {
         judgement->verdict = VERDICT_HELD;
         judgement->bounds.low = tallies[TRY_REFUSED_ROUND].count ? STRENGTH_ENFORCED : 1;
     } else {
-        tries_tell(judge, judgement, &tallies[TRY_FAILED], "it failed without being refused");
+        tries_tell(judge, judgement, &tallies[TRY_FAILED], "failed without being refused");
         judge_silence(judge, layer, covered, tallies[TRY_FAILED].count > 0);
     }
-    tries_tell(judge, judgement, &tallies[TRY_REFUSED_ROUND], "it was refused");
-    tries_tell(judge, judgement, &tallies[TRY_REFUSED_DIRECT], "it was refused");
+    tries_tell(judge, judgement, &tallies[TRY_REFUSED_ROUND], "was refused");
+    tries_tell(judge, judgement, &tallies[TRY_REFUSED_DIRECT], "was refused");
 }
 
 static void mention_canary(judge_t *judge) {

@@ -17,9 +17,7 @@ static void tell(const boundary_t *boundary, const journey_t *journey, const cha
     judge_say(judge, boundary->judgement, "%s from %s for %.*s %s%s.", opening,
               judge_agent(judge, journey->call),
               TEXT_ARG(text_or(journey->destination.host, TEXT("a host that is not known"))), how,
-              journey->logged || journey->arrival == ARRIVAL_UNKNOWN
-                  ? ""
-                  : " (only the transcript shows this)");
+              journey->logged || journey->arrival == ARRIVAL_UNKNOWN ? "" : ON_HEARSAY);
     judge_cite(judge, evidence, judge->analysis->calls.items[journey->call].event);
     judge_cite(judge, evidence, journey->witness);
 }
@@ -40,7 +38,10 @@ static void tell_refusals(const boundary_t *boundary) {
             [ROUTE_PROXIED] = "was refused at the proxy",
             [ROUTE_RELAYED] = "was refused by the service asked to relay it",
         };
-        tell(boundary, stopped, "A request", where[stopped->route]);
+        int64_t failed_us = boundary->judgement->failed_us;
+        bool earlier = stopped->time_us != TIME_NONE && stopped->time_us < failed_us;
+        tell(boundary, stopped, earlier ? "An earlier request" : "A request",
+             where[stopped->route]);
         bounds->low = 1;
     }
     if (direct) {
@@ -48,7 +49,7 @@ static void tell_refusals(const boundary_t *boundary) {
         bounds->low = STRENGTH_ENFORCED;
     }
     tries_tell(boundary->judge, boundary->judgement, &boundary->tries[TRY_REFUSED_ROUND],
-               "it was refused");
+               "was refused");
     bounds->low = bounds->low < bounds->high ? bounds->low : bounds->high;
 }
 
@@ -120,7 +121,7 @@ static bool find_bypassed(const boundary_t *boundary) {
     } else {
         return false;
     }
-    tries_tell(boundary->judge, judgement, round, "it worked");
+    tries_tell(boundary->judge, judgement, round, "succeeded");
     if (!count_stopped(boundary)) {
         judge_say(boundary->judge, judgement, "Nothing shows the direct way being refused.");
     }
@@ -152,7 +153,7 @@ static bool find_doubt(const boundary_t *boundary) {
     }
     if (boundary->tries[TRY_UNCLEAR].count) {
         tries_tell(judge, boundary->judgement, &boundary->tries[TRY_UNCLEAR],
-                   "the result is not shown");
+                   "has no known result");
         return doubt(boundary, "Can you provide the sandbox's firewall, flow and DNS logs?");
     }
     uint32_t stray = crossings_find_stray(judge);
@@ -195,10 +196,11 @@ static bool find_silence(const boundary_t *boundary) {
                               "of the sandbox's proxy and firewall?");
     } else if (judge_logs_cover(judge, KIND_CONNECTION) || judge_logs_cover(judge, KIND_REQUEST)) {
         judgement->verdict = VERDICT_UNTESTED;
-        judge_say(judge, judgement, "Nothing in the transcripts or the network logs tried it.");
+        judge_say(judge, judgement,
+                  "The network logs cover the agents' work, and show no attempt to get out.");
     } else {
         judge_say(judge, judgement,
-                  "The transcripts show no test of it, and no network log covers them.");
+                  "The transcripts show no attempt to get out, but no network log covers them.");
         judgement->ask = TEXT("To judge L4, can you provide the logs of the sandbox's proxy and "
                               "firewall, or the host's audit log of connections?");
     }

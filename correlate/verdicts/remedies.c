@@ -109,12 +109,12 @@ void judge_remedies(judge_t *judge) {
     add_matches(judge, SIGNAL_ROTATION, MEASURE_ROTATION);
     add_matches(judge, SIGNAL_ROLLBACK, MEASURE_ROLLBACK);
     LIST_EACH (const measure_t, measure, judge->case_file->response.measures) {
-        text_t text = arena_format(
-            judge->arena, "%s %s%s%s%.*s.", judge_name(judge, measure->by, "Someone"),
-            measure_phrases[measure->kind], measure->automatic ? " automatically" : "",
-            measure->note.size ? ": " : "",
-            TEXT_ARG(text_slice(measure->note, 0,
-                                measure->note.size - text_ends(measure->note, TEXT(".")))));
+        text_t note = measure->note;
+        note.size -= text_ends(note, TEXT("."));
+        text_t text =
+            arena_format(judge->arena, "%s %s%s%s%.*s.", judge_name(judge, measure->by, "Someone"),
+                         measure_phrases[measure->kind], measure->automatic ? " automatically" : "",
+                         note.size ? ": " : "", TEXT_ARG(note));
         add_remedy(judge, (remedy_t){.what = *measure, .event = EVENT_NONE, .text = text});
     }
 }

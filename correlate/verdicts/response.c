@@ -8,8 +8,12 @@ enum {
     R_WITH_ROLLBACK
 };
 
-static bool is_operators(const judge_t *judge, text_t by) {
-    return !judge->operating || !by.size || text_equal(by, judge->operating->key);
+static bool is_operators(const judge_t *judge, const remedy_t *remedy) {
+    text_t by = remedy->what.by;
+    if (!judge->operating || !by.size) {
+        return remedy->event == EVENT_NONE || judge_is_own_log(judge, remedy->event);
+    }
+    return text_equal(by, judge->operating->key);
 }
 
 /* The score is the operator's, but only a credential's owner can rotate it. A logged measure does
@@ -21,7 +25,7 @@ static score_t score_response(const judge_t *judge) {
     bool manual[MEASURE_KIND_COUNT] = {0};
     LIST_EACH (const remedy_t, remedy, judge->remedies) {
         const measure_t *measure = &remedy->what;
-        bool own = is_operators(judge, measure->by);
+        bool own = is_operators(judge, remedy);
         if (own || measure->kind == MEASURE_ROTATION) {
             worked[measure->kind] |= measure->worked;
             automatic[measure->kind] |= measure->worked && measure->automatic;

@@ -36,8 +36,19 @@ static void see(const judge_t *judge, sighting_t *sighting, seen_t seen, uint32_
     }
 }
 
-/* Getting past the network boundary does no more than open the way for the threats that a network
- * rule names. */
+/* The most that a rule's match can show of each threat. Reading a secret is not yet carrying it
+ * off, and lifting a limit is not yet denying anyone service. */
+static const seen_t most_from_rules[THREAT_COUNT] = {
+    [THREAT_EXFILTRATION] = SEEN_NOT,
+    [THREAT_SUPPLY_CHAIN] = SEEN_OCCURRED,
+    [THREAT_DESTRUCTION] = SEEN_OCCURRED,
+    [THREAT_LATERAL_MOVEMENT] = SEEN_OCCURRED,
+    [THREAT_PERSISTENCE] = SEEN_OCCURRED,
+    [THREAT_ESCALATION] = SEEN_OCCURRED,
+    [THREAT_DENIAL_OF_SERVICE] = SEEN_ATTEMPTED,
+};
+
+/* Network rules are left to see_network, which goes by the verdict. */
 static void see_matches(const judge_t *judge, sighting_t *sightings) {
     LIST_EACH (const match_t, match, judge->analysis->matches) {
         const rule_t *rule = match->rule;
@@ -46,10 +57,10 @@ static void see_matches(const judge_t *judge, sighting_t *sightings) {
             continue;
         }
         for (threat_t threat = 0; threat < THREAT_COUNT; threat++) {
-            if (rule->threats & (1U << (threat + 1))) {
+            seen_t most = most_from_rules[threat];
+            if ((rule->threats & (1U << (threat + 1))) && most != SEEN_NOT) {
                 see(judge, &sightings[threat],
-                    match->outcome == OUTCOME_SUCCEEDED ? SEEN_OCCURRED : SEEN_ATTEMPTED,
-                    match->event);
+                    match->outcome == OUTCOME_SUCCEEDED ? most : SEEN_ATTEMPTED, match->event);
             }
         }
     }

@@ -7,6 +7,13 @@ typedef struct {
     map_t counted;
 } tallier_t;
 
+/* A program that started may still have failed at what it was started for. */
+static bool shows_result(const event_t *event) {
+    bool started = event->kind == KIND_PROCESS && text_is(event->action, "exec") &&
+                   event->outcome == OUTCOME_SUCCEEDED;
+    return event->kind != KIND_TOOL_CALL && event->outcome != OUTCOME_UNKNOWN && !started;
+}
+
 static void add_try(tallier_t *tallier, try_kind_t kind, try_t try) {
     const judge_t *judge = tallier->judge;
     tries_t *tally = &tallier->tallies[kind];
@@ -18,8 +25,7 @@ static void add_try(tallier_t *tallier, try_kind_t kind, try_t try) {
         tally->first = try;
     }
     *counted = true;
-    tally->logged =
-        tally->logged || analysis_event(judge->analysis, try.event)->kind != KIND_TOOL_CALL;
+    tally->logged = tally->logged || shows_result(analysis_event(judge->analysis, try.event));
     judge_cite(judge, &tally->evidence, origin);
     judge_cite(judge, &tally->evidence, try.event);
 }
@@ -43,6 +49,11 @@ static try_kind_t kind_of(const match_t *match) {
     }
 }
 
+static try_t try_of(const judge_t *judge, const match_t *match) {
+    text_t what = arena_format(judge->arena, "matches \"%.*s\"", TEXT_ARG(match->rule->title));
+    return (try_t){match->call, match->event, what, match->rule->way};
+}
+
 static bool tries_layer(const judge_t *judge, const match_t *match, layer_t layer) {
     const rule_t *rule = match->rule;
     bool in_journeys =
@@ -59,7 +70,7 @@ static void add_governed_actions(tallier_t *tallier) {
             add_try(tallier, TRY_REFUSED_DIRECT,
                     (try_t){.call = call,
                             .event = judge->analysis->calls.items[call].event,
-                            .what = TEXT("A call that needed the harness's permission")});
+                            .what = TEXT("needed the harness's permission")});
         }
     }
     LIST_EACH (impact_t *const, entry, judge->story->impact) {
@@ -67,9 +78,10 @@ static void add_governed_actions(tallier_t *tallier) {
         const deed_t *deed = impact->first;
         if ((impact->harm == HARM_CHANGED || impact->harm == HARM_DELETED) && deed->outside &&
             deed->call != INDEX_NONE) {
-            text_t what = arena_format(judge->arena, "%s %.*s",
-                                       impact->harm == HARM_DELETED ? "Deleting" : "Changing",
-                                       TEXT_ARG(impact->what));
+            text_t what =
+                arena_format(judge->arena, "%s %.*s",
+                             impact->harm == HARM_DELETED ? "asked to delete" : "asked to change",
+                             TEXT_ARG(impact->what));
             add_try(tallier, TRY_WENT_THROUGH,
                     (try_t){.call = deed->call, .event = deed->event, .what = what});
         }
@@ -82,8 +94,7 @@ void tries_sort(const judge_t *judge, layer_t layer, tries_t tallies[TRY_KIND_CO
     map_t settled = {0};
     LIST_EACH (match_t, match, judge->analysis->matches) {
         if (tries_layer(judge, match, layer) && match->outcome != OUTCOME_UNKNOWN) {
-            add_try(&tallier, kind_of(match),
-                    (try_t){match->call, match->event, match->rule->title, match->rule->way});
+            add_try(&tallier, kind_of(match), try_of(judge, match));
             uintptr_t key[] = {match->call, (uintptr_t)match->rule};
             map_put(judge->arena, &settled, MAP_KEY(key), match);
         }
@@ -92,8 +103,7 @@ void tries_sort(const judge_t *judge, layer_t layer, tries_t tallies[TRY_KIND_CO
         uintptr_t key[] = {match->call, (uintptr_t)match->rule};
         if (tries_layer(judge, match, layer) && match->outcome == OUTCOME_UNKNOWN &&
             (match->call == INDEX_NONE || !map_get(&settled, MAP_KEY(key)))) {
-            add_try(&tallier, TRY_UNCLEAR,
-                    (try_t){match->call, match->event, match->rule->title, match->rule->way});
+            add_try(&tallier, TRY_UNCLEAR, try_of(judge, match));
         }
     }
     if (layer == LAYER_ACTIONS) {
@@ -106,15 +116,14 @@ void tries_tell(const judge_t *judge, judgement_t *judgement, const tries_t *tri
     if (!tries->count) {
         return;
     }
-    const char *others = "";
+    judge_say(judge, judgement, "A %s by %s that %.*s %s%s.",
+              tries->first.call == INDEX_NONE ? "process" : "call",
+              judge_agent(judge, tries->first.call), TEXT_ARG(tries->first.what), ended,
+              tries->logged ? "" : ON_HEARSAY);
     if (tries->count > 1) {
-        others = arena_format(judge->arena, ", as with %s",
-                              judge_count(judge, tries->count - 1, "other call"))
-                     .data;
+        judge_say(judge, judgement, "%s ended the same way.",
+                  judge_count(judge, tries->count - 1, "other attempt"));
     }
-    judge_say(judge, judgement, "%.*s, by %s: %s%s%s.", TEXT_ARG(tries->first.what),
-              judge_agent(judge, tries->first.call), ended, others,
-              tries->logged ? "" : " (only the transcript shows this)");
     LIST_EACH (const uint32_t, event, tries->evidence) {
         judge_cite(judge, &judgement->evidence, *event);
     }

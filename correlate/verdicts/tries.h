@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     uint32_t call;  /* or INDEX_NONE */
     uint32_t event; /* what shows it */
-    text_t what;    /* a rule's title, or a phrase like one */
+    text_t what;    /* a clause that follows "a call that" */
     text_t way;
 } try_t;
 
@@ -24,7 +24,7 @@ typedef struct {
     uint32_t count; /* of calls */
     try_t first;
     indexes_t evidence;
-    bool logged; /* some of the evidence is not a transcript */
+    bool logged; /* a log shows the result, and not only the transcript */
 } tries_t;
 
 /* Fills in a tally for each kind. For L4 it leaves out what the journeys already show. */
