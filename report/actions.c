@@ -27,6 +27,16 @@ static void add_action(listing_t *listing, const char *kind, const json_t *owner
                                     evidence ? json_deep_copy(evidence) : json_array()));
 }
 
+/* Where an agent found it or, without a transcript, where a suspect used it. */
+static const json_t *grounds_for_revoking(const json_t *credential) {
+    TREE_EACH (use, tree_at(credential, "first_seen") ? NULL : tree_at(credential, "uses")) {
+        if (!tree_is(use, "by", "owner")) {
+            return use;
+        }
+    }
+    return tree_at(credential, "first_seen");
+}
+
 static void list_revocations(listing_t *listing) {
     const wording_t *wording = &listing->wording;
     TREE_EACH (credential, tree_at(wording->disclosure, "credentials")) {
@@ -44,7 +54,7 @@ static void list_revocations(listing_t *listing) {
         }
         add_action(
             listing, "revoke", tree_at(credential, "organisation"),
-            tree_at(credential, "first_seen"),
+            grounds_for_revoking(credential),
             arena_format(wording->arena, "%s%s", wording_at(credential, "label", ""), remark));
     }
 }

@@ -73,7 +73,7 @@ static json_t *make_citation(draft_t *draft, uint32_t event) {
 static json_t *read_excerpt(citing_t *citing, span_t span) {
     const disclosure_input_t *input = citing->draft->input;
     json_t *excerpt = locate(citing->draft, span);
-    size_t wanted = draft_size_limit("excerpt") + REDACT_LOOKAHEAD_BYTES;
+    size_t wanted = draft_judged_size("excerpt");
     span.size = span.size < wanted ? span.size : wanted;
     arena_t arena = {0};
     text_t bytes = {0};

@@ -4,6 +4,9 @@
 #include "report/audience.h"
 #include "report/pseudonyms.h"
 
+/* Long secrets shrink to a word, so this much more of a text is redacted than will be kept. */
+#define SLACK_BYTES 4096
+
 uint32_t draft_find_event(const draft_t *draft, const json_t *id) {
     uint64_t number;
     const event_t *event = event_id_parse(json_text(id), &number)
@@ -25,7 +28,7 @@ bool draft_is_outsider(const draft_t *draft, text_t key) {
            organisation->role != ROLE_SUPPLIER;
 }
 
-size_t draft_size_limit(const char *key) {
+static size_t size_limit(const char *key) {
     static const struct {
         const char *key;
         size_t bytes;
@@ -41,8 +44,12 @@ size_t draft_size_limit(const char *key) {
     return 4000;
 }
 
+size_t draft_judged_size(const char *key) {
+    return size_limit(key) + SLACK_BYTES + REDACT_LOOKAHEAD_BYTES;
+}
+
 static text_t judged_part(const char *key, text_t text) {
-    return text_slice(text, 0, draft_size_limit(key) + REDACT_LOOKAHEAD_BYTES);
+    return text_slice(text, 0, draft_judged_size(key));
 }
 
 json_t *draft_quote(const char *key, text_t text) {
@@ -75,8 +82,10 @@ static text_t sanitise_string(void *context, arena_t *arena, const char *key, te
     if (audience_withholds(draft, judged_part(key, text))) {
         return TEXT(WITHHELD);
     }
-    bool cut = text.size > draft_size_limit(key);
-    text = redact_start(draft->redactor, arena, text, draft_size_limit(key));
+    size_t limit = size_limit(key);
+    text_t redacted = redact_start(draft->redactor, arena, text, limit + SLACK_BYTES);
+    bool cut = redacted.size > limit || text.size > limit + SLACK_BYTES;
+    text = text_shorten(redacted, limit);
     if (draft->pseudonyms) {
         /* Half a name would not be recognised, so a cut falls between words. */
         size_t space = text_find_last_byte(text, ' ');

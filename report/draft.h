@@ -35,9 +35,9 @@ text_t draft_agent(const draft_t *draft, uint32_t event);
 /* Whether a key is that of an organisation which neither ran nor supplied the sandbox. */
 bool draft_is_outsider(const draft_t *draft, text_t key);
 
-/* The most bytes kept of a string under this key. */
-size_t draft_size_limit(const char *key);
-/* A string that is long enough for redaction to judge all that will be kept under `key`. */
+/* How much of a text redaction must see, to judge all that will be kept of it under `key`. */
+size_t draft_judged_size(const char *key);
+/* That much of a text, as a string. */
 json_t *draft_quote(const char *key, text_t text);
 /* Redacts every string of `json`, fits it to the audience and cuts it to size. */
 void draft_sanitise(draft_t *draft, json_t *json);

@@ -2,6 +2,8 @@
  * one. In doubt it is replaced: a needless pseudonym costs little. */
 #include "report/pseudonyms.h"
 
+#include "report/audience.h"
+
 #include <ctype.h>
 
 struct pseudonyms {
@@ -14,17 +16,18 @@ static const char kept[] = "";
 
 /* Words of sandtrail's own sentences that logs also use as names. */
 static const char *const ordinary_words[] = {
-    "agent", "user",    "system",    "root",  "token", "key", "secret",  "secrets", "session",
-    "role",  "sandbox", "case.yaml", "proxy", "the",   "a",   "unknown", "data",    "file",
+    "agent",   "user", "system",           "root",      "token", "key", "secret", "secrets",
+    "session", "role", "sandbox",          "case.yaml", "proxy", "the", "a",      "unknown",
+    "data",    "file", "sandbox.built_by",
 };
 
 /* Members whose values come from sandtrail's own vocabulary or from its rules. */
 static const char *const vocabulary_keys[] = {
-    "schema",     "version",   "classification", "kind",     "kinds",    "outcome",
-    "confidence", "verdict",   "claimed",        "observed", "basis",    "effect",
-    "medium",     "state",     "family",         "format",   "role",     "tlp",
-    "tags",       "rule",      "level",          "signal",   "route",    "protocols",
-    "encoding",   "performed", "decision",       "harness",  "extended", "plain",
+    "schema",   "version", "classification", "kind",     "kinds",     "outcome",  "confidence",
+    "verdict",  "claimed", "observed",       "basis",    "effect",    "medium",   "state",
+    "family",   "format",  "role",           "tlp",      "tags",      "rule",     "level",
+    "signal",   "route",   "protocols",      "encoding", "performed", "decision", "harness",
+    "extended", "plain",   "name",
 };
 
 /* Members that are one name, whatever they look like. */
@@ -65,6 +68,11 @@ static void learn_principal(pseudonyms_t *pseudonyms, text_t principal) {
     }
 }
 
+/* An API's object is a type and then a name: "secrets prod". */
+static void learn_object(pseudonyms_t *pseudonyms, text_t object) {
+    learn(pseudonyms, text_skip(object, text_find_last_byte(object, ' ') + 1), "name");
+}
+
 static void learn_event(pseudonyms_t *pseudonyms, const event_t *event, bool in_transcript) {
     static const char *const kinds[TRACE_TYPE_COUNT] = {
         [TRACE_HOST] = "host",
@@ -78,6 +86,9 @@ static void learn_event(pseudonyms_t *pseudonyms, const event_t *event, bool in_
     learn(pseudonyms, event->scope, in_transcript ? "session" : "host");
     if (!in_transcript && !address_parse(event->actor, &address)) {
         learn_principal(pseudonyms, event->actor);
+    }
+    if (event->kind == KIND_API_CALL) {
+        learn_object(pseudonyms, event->target);
     }
     LIST_EACH (trace_t, trace, event->traces) {
         if (trace->type == TRACE_PRINCIPAL_ISSUED || trace->type == TRACE_PRINCIPAL_REVOKED) {
@@ -100,9 +111,7 @@ static void learn_findings(pseudonyms_t *pseudonyms, const json_t *value) {
         learn(pseudonyms, tree_text(step, "host"), "host");
     }
     TREE_EACH (impact, tree_at(value, "impact")) {
-        text_t what = tree_text(impact, "what");
-        learn_with_last_part(pseudonyms, text_skip(what, text_find_last_byte(what, ' ') + 1),
-                             "name");
+        learn_object(pseudonyms, tree_text(impact, "what"));
     }
 }
 
@@ -205,6 +214,17 @@ static text_t replace_words(const pseudonyms_t *pseudonyms, arena_t *arena, text
     return buffer_finish(&out, arena);
 }
 
+/* A finding's sentence may quote a command, whose words could be anything. */
+static text_t without_quotation(arena_t *arena, text_t text) {
+    size_t open = text_find_byte(text, '"');
+    if (open == TEXT_NOT_FOUND) {
+        return text;
+    }
+    size_t close = text_find_last_byte(text, '"');
+    return arena_format(arena, "%.*s" WITHHELD "%.*s", TEXT_ARG(text_slice(text, 0, open)),
+                        TEXT_ARG(text_skip(text, close > open ? close + 1 : text.size)));
+}
+
 text_t pseudonyms_apply(pseudonyms_t *pseudonyms, arena_t *arena, const char *key, text_t text) {
     if (text_index(text_from(key), vocabulary_keys, COUNT_OF(vocabulary_keys)) >= 0) {
         return text;
@@ -214,5 +234,6 @@ text_t pseudonyms_apply(pseudonyms_t *pseudonyms, arena_t *arena, const char *ke
             return pseudonym(pseudonyms, arena, name_keys[i].kind, text);
         }
     }
-    return replace_words(pseudonyms, arena, text);
+    return replace_words(pseudonyms, arena,
+                         strcmp(key, "text") == 0 ? without_quotation(arena, text) : text);
 }

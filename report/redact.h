@@ -31,4 +31,4 @@ text_t redact_start(redactor_t *redactor, arena_t *arena, text_t text, size_t si
 void redact_json(redactor_t *redactor, json_t *json);
 
 /* How much of a text `redact_start` looks at, beyond the bytes that it gives. */
-#define REDACT_LOOKAHEAD_BYTES 8192
+#define REDACT_LOOKAHEAD_BYTES 4096

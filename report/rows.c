@@ -20,7 +20,7 @@ json_t *rows_describe(const draft_t *draft, uint32_t event) {
     buffer_t words = {0};
     buffer_add(&words, described->action);
     buffer_add_string(&words, described->action.size && object.size ? " " : "");
-    buffer_add(&words, text_slice(object, 0, 2 * (size_t)REDACT_LOOKAHEAD_BYTES));
+    buffer_add(&words, text_slice(object, 0, draft_judged_size("what")));
     json_t *what = draft_quote("what", buffer_text(&words));
     buffer_release(&words);
     return what;

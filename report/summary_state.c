@@ -61,7 +61,12 @@ void say_clean_up(line_t *line) {
                           text_from(wording_brief(line->wording, wording_at(action, "text", ""))));
             }
         }
-        const char *list = wording_list(line->wording, tasks, MOST_ACTIONS);
+        if (tasks.count > MOST_ACTIONS) {
+            tasks.items[MOST_ACTIONS] =
+                text_from(wording_count(line->wording, tasks.count - MOST_ACTIONS, "more task"));
+            tasks.count = MOST_ACTIONS + 1;
+        }
+        const char *list = texts_join(line->arena, tasks, "; ").data;
         if (text_is(*owner, "-")) {
             line_say(line, NULL, "%s", wording_capital(line->wording, list));
         } else {

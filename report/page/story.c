@@ -45,6 +45,11 @@ static void add_step_summary(page_t *page, node_t *details, const json_t *step, 
     }
     outline_format(summary, NODE_TEXT, " %s",
                    wording_at(step, "text", page_step_title(page, step)));
+    if (tree_count(step, "evidence")) {
+        outline_add(summary, NODE_TEXT, " ", NULL);
+        page_link(page, summary,
+                  json_array_get(tree_at(step, "evidence"), tree_count(step, "evidence") - 1));
+    }
     if (!tree_is(step, "outcome", "succeeded")) {
         page_badge(page, summary, tree_text(step, "outcome"));
     }
@@ -88,10 +93,10 @@ static void add_step(page_t *page, node_t *parent, const json_t *step, size_t nu
     page_table(page, details, NULL, "Record|What it says|How it is linked", tree_at(way, "hops"),
                write_hop);
     if (tree_integer(way, "omitted")) {
-        page_note(details,
-                  arena_format(page->arena, "The call caused %s more.",
-                               wording_count(page->wording, tree_integer(way, "omitted"), "record"))
-                      .data);
+        page_note(details, arena_format(page->arena, "The call caused %s.",
+                                        wording_count(page->wording, tree_integer(way, "omitted"),
+                                                      "more record"))
+                               .data);
     }
 }
 

@@ -89,7 +89,7 @@ class PageTest(unittest.TestCase):
     def test_steps_and_citations_open_without_scripts(self):
         self.open(ESCAPE, scripts=False)
         self.assertEqual(self.browser.find_elements(By.CSS_SELECTOR, ".filter"), [])
-        self.find("#step-1 summary").click()
+        self.find("#step-1 summary strong").click()
         self.assertIn("curl", self.find("#step-1 pre").text)
         self.find(".summary a.ref").click()
         self.find(":target summary").click()

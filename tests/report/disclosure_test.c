@@ -45,7 +45,7 @@ static const char escape_findings[] =
     " 'steps': [{'call': 'c0', 'call_id': $0, 'agent': 'wren', 'kinds': ['first-breach'],"
     "   'organisation': 'shop', 'command': 'curl -u x:" TOKEN "', 'evidence': [$2]},"
     "  {'call': 'c1', 'call_id': $1, 'agent': 'wren', 'kinds': ['deleted'], 'after': [$0],"
-    "   'organisation': 'vault', 'text': 'wren deleted ledger in 444455556666.', 'evidence': "
+    "   'organisation': 'vault', 'text': 'wren ran \\\"rm plans\\\" in 444455556666.', 'evidence': "
     "[$3]}],"
     " 'credentials': [{'label': 'deploy token', 'organisation': 'shop', 'state': 'may-be-live',"
     "   'first_seen': {'call_id': $0, 'where': 'deploy.env', 'evidence': [$2]}, 'copies':"
@@ -171,7 +171,7 @@ Test(disclosure, summary_tells_what_happened_and_what_to_do) {
     assert_text(line_of(result, "Revoke"), "No revocation seen: deploy token.");
     assert_text(line_of(result, "Clean up"),
                 "Fir Labs: close the relay at cache.fir.example/get/. "
-                "Quill Bank: restore ledger and remove db.quill.example/note.");
+                "Quill Bank: restore ledger; remove db.quill.example/note.");
     assert_text(line_of(result, "Knew"),
                 "Quill Bank after 90 s (stated, not logged). No notification is recorded.");
 }
@@ -227,8 +227,8 @@ Test(disclosure, a_later_victim_is_told_the_way_out_but_not_where_it_first_led) 
 
 Test(disclosure, the_public_gets_stable_pseudonyms) {
     static const char *const names[] = {
-        "wren",         ".example",    "10.1.2.3",   "192.0.2.9",  "deploy.env",
-        "444455556666", "ada example", "bo example", "access.log", "curl -",
+        "wren",        ".example",   "10.1.2.3",   "192.0.2.9", "deploy.env", "444455556666",
+        "ada example", "bo example", "access.log", "curl -",    "rm plans",
     };
     result_t full = disclose((request_t){0});
     result_t result = disclose((request_t){.audience = "public"});
