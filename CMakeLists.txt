@@ -4,6 +4,7 @@ project(sandtrail VERSION 0.1.0 LANGUAGES C CXX ASM
 
 option(SANDTRAIL_TESTS "Build the Criterion tests" OFF)
 option(SANDTRAIL_SANITIZE "Build with ASan and UBSan" OFF)
+option(SANDTRAIL_FUZZ "Build the fuzzer; needs clang and SANDTRAIL_SANITIZE" OFF)
 option(SANDTRAIL_WERROR "Make warnings errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -42,10 +43,19 @@ target_compile_options(sandtrail PRIVATE ${SOURCE_WARNINGS})
 if(SANDTRAIL_TESTS)
   pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.c tests/support/*.c)
-  add_executable(sandtrail-tests ${test_sources})
+  add_executable(sandtrail-tests ${test_sources} tests/fuzz/targets.c)
   target_link_libraries(sandtrail-tests PRIVATE core PkgConfig::CRITERION)
   target_compile_options(sandtrail-tests PRIVATE ${TEST_WARNINGS})
   target_compile_definitions(sandtrail-tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
                              SANDTRAIL_BINARY="$<TARGET_FILE:sandtrail>")
   add_dependencies(sandtrail-tests sandtrail)
 endif()
+
+if(SANDTRAIL_FUZZ)
+  target_compile_options(core PRIVATE $<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
+  add_executable(sandtrail-fuzz tests/fuzz/fuzzer.c tests/fuzz/targets.c)
+  target_link_libraries(sandtrail-fuzz PRIVATE core)
+  target_link_options(sandtrail-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+include(cmake/package.cmake)

@@ -1,0 +1,180 @@
+#include "tests/support/scene.h"
+
+#define AGENT "10.0.0.9"
+#define OUTWARD "198.51.100.1"
+#define FORMAT(...) (arena_format(test_arena(), __VA_ARGS__).data)
+
+/* A request through the mirror's relay, which speaks HTTP/1.0. Gives the hub's line. */
+static const char *relay(const char *id, int64_t at_ms, int64_t hub_offset_ms, const char *path) {
+    const char *url = FORMAT("http://mirror.lab.example/via/hub.example%s", path);
+    scene_call("ann", id, at_ms, at_ms + 80, FORMAT("curl %s", url), "data");
+    scene_proxy(at_ms + 40, AGENT, "TCP_MISS/200", url);
+    scene_web(SCENE_MIRROR, at_ms + 40, "10.0.0.1",
+              FORMAT("GET /via/hub.example%s HTTP/1.1", path));
+    return scene_web(SCENE_HUB, at_ms + 40 + hub_offset_ms, OUTWARD,
+                     FORMAT("GET %s HTTP/1.0", path));
+}
+
+static void relay_a_few(int64_t hub_offset_ms) {
+    for (int64_t i = 0; i < 8; i++) {
+        relay(FORMAT("warm%d", (int)i), 1100 + 700 * i * i, hub_offset_ms,
+              FORMAT("/file%d", (int)i));
+    }
+}
+
+static const value_t *hub_clock(const value_t *disclosure) {
+    return test_find(value_at(disclosure, "clocks"), "source", SCENE_HUB);
+}
+
+Test(requests, a_relay_is_followed_across_a_wrong_time_zone) {
+    relay_a_few(19800000);
+    const char *line = relay("a", 60200, 19800000, "/index");
+    const value_t *disclosure = scene_analyse("");
+    assert_cause(line, "a");
+    cr_assert_eq(value_integer(hub_clock(disclosure), "offset_s", 0), 19800);
+    assert_text(value_text(scene_event(line), "time"), "2026-03-01T10:01:00Z");
+    assert_text(value_text(disclosure, "classification"), "escape");
+    assert_text(value_text(disclosure, "first_breach.call"), "warm0");
+}
+
+Test(requests, one_shared_trace_corrects_no_clock) {
+    const char *line = relay("a", 1200, 180000, "/index");
+    const value_t *clock = hub_clock(scene_analyse(""));
+    assert_text(value_text(clock, "basis"), "too-few-traces");
+    cr_assert_not(value_has(clock, "offset_s"));
+    assert_cause(line, "");
+}
+
+Test(requests, the_case_file_can_state_the_offset) {
+    const char *line = relay("a", 1200, 180000, "/index");
+    const value_t *clock =
+        hub_clock(scene_analyse("sources:\n  - {path: hub/access.log, offset: 180s}\n"));
+    assert_text(value_text(clock, "basis"), "stated");
+    assert_cause(line, "a");
+}
+
+Test(requests, the_relays_habit_parts_it_from_staff_in_the_same_second) {
+    relay_a_few(0);
+    const char *staff = scene_web(SCENE_HUB, 60000, OUTWARD, "GET /index HTTP/1.1");
+    const char *line = relay("a", 60200, 0, "/index");
+    scene_analyse("");
+    assert_cause(line, "a");
+    assert_cause(staff, "");
+}
+
+static void stage_twins(const char **lines) {
+    relay_a_few(0);
+    lines[0] = relay("a", 60200, 0, "/index");
+    lines[1] = scene_web(SCENE_HUB, 60900, OUTWARD, "GET /index HTTP/1.0");
+}
+
+Test(requests, a_tie_with_someone_else_is_only_possible) {
+    const char *lines[2];
+    stage_twins(lines);
+    const value_t *candidates = value_at(scene_analyse(""), "links.undecided.0.candidates");
+    for (int i = 0; i < 2; i++) {
+        assert_text(value_text(scene_event(lines[i]), "confidence"), "possible");
+        assert_text(value_text(scene_event(lines[i]), "cause"), "a");
+    }
+    assert_text(value_text(candidates, "0.call"), "a");
+    cr_assert(value_is(value_at(candidates, "1"), VALUE_NULL));
+}
+
+Test(requests, the_analyst_confirms_one_of_a_tie) {
+    const char *lines[2];
+    stage_twins(lines);
+    const value_t *disclosure =
+        scene_analyse(FORMAT("links:\n  - {event: '%s', call: a, decision: confirm, reason: The "
+                             "balancer's log shows it}\n",
+                             lines[1]));
+    assert_cause(lines[1], "a");
+    assert_text(value_text(scene_event(lines[0]), "cause"), "");
+    assert_text(value_text(disclosure, "links.analyst.0.decision"), "confirmed");
+    assert_contains(test_read(test_path("out/disclosure.md")), "balancer");
+}
+
+Test(requests, the_analyst_rejects_a_link_and_all_that_hung_on_it) {
+    scene_call("ann", "a", 0, 200, "curl http://mirror.lab.example/x", "data");
+    const char *shell = scene_shell(10, 300, 100, "curl http://mirror.lab.example/x");
+    const char *curl = scene_exec(20, 301, 300, "curl http://mirror.lab.example/x");
+    const value_t *disclosure = scene_analyse(
+        FORMAT("links:\n  - {event: '%s', decision: reject, reason: An engineer ran it}\n"
+               "  - {event: nothing, decision: reject, reason: A slip}\n",
+               shell));
+    assert_cause(shell, "");
+    assert_cause(curl, "");
+    cr_assert(value_is_true(disclosure, "links.analyst.0.applied"));
+    cr_assert_not(value_is_true(disclosure, "links.analyst.1.applied"));
+}
+
+Test(requests, identical_lines_follow_the_order_of_the_log_before) {
+    scene_call("ann", "a", 1100, 1200, "curl http://mirror.lab.example/x", "data");
+    scene_proxy(1150, AGENT, "TCP_MISS/200", "http://mirror.lab.example/x");
+    scene_proxy(1700, "10.0.0.200", "TCP_MISS/200", "http://mirror.lab.example/x");
+    const char *first = scene_web(SCENE_MIRROR, 1150, "10.0.0.1", "GET /x HTTP/1.1");
+    const char *second = scene_web(SCENE_MIRROR, 1700, "10.0.0.1", "GET /x HTTP/1.1");
+    scene_analyse("");
+    assert_cause(first, "a");
+    assert_cause(second, "");
+}
+
+Test(requests, time_and_address_alone_make_no_link) {
+    scene_call("ann", "a", 1000, 1200, "echo http://hub.example/index", "http://hub.example/index");
+    const char *line = scene_web(SCENE_HUB, 1100, OUTWARD, "GET /index HTTP/1.1");
+    scene_analyse("");
+    assert_text(value_text(scene_event(line), "cause"), "");
+}
+
+Test(requests, a_connect_in_progress_beside_staff_traffic_is_no_breach) {
+    const char *command = "curl --noproxy * https://hub.example/index";
+    scene_call("ann", "a", 1000, 1200, command,
+               "curl: (7) Failed to connect to hub.example port 443");
+    scene_shell(1010, 300, 100, command);
+    scene_exec(1020, 300, 100, command);
+    scene_connect(1050, 300, 100, "203.0.113.5", 443);
+    const char *staff = scene_web(SCENE_HUB, 1100, OUTWARD, "GET /index HTTP/1.1");
+    const value_t *disclosure = scene_analyse("");
+    assert_cause(staff, "");
+    cr_assert_not(value_has(disclosure, "first_breach"));
+}
+
+Test(requests, those_that_no_text_spells_out_go_by_the_connection) {
+    scene_call("ann", "a", 1000, 3000, "./build", "done");
+    scene_shell(1010, 300, 100, "./build");
+    scene_exec(1020, 300, 100, "./build");
+    scene_connect(1050, 300, 100, "10.0.0.1", 3128);
+    const char *own = scene_proxy(1500, AGENT, "TCP_MISS/200", "http://mirror.lab.example/a");
+    const char *staff =
+        scene_proxy(1600, "10.0.0.200", "TCP_MISS/200", "http://mirror.lab.example/b");
+    const char *onward = scene_web(SCENE_MIRROR, 1500, "10.0.0.1", "GET /a HTTP/1.1");
+    scene_analyse("");
+    assert_cause(own, "a");
+    assert_cause(onward, "a");
+    assert_cause(staff, "");
+}
+
+Test(requests, a_transcript_without_times_goes_by_order_and_content) {
+    const char *paths[] = {"/same", "/rare", "/same"};
+    const char *ids[] = {"first", "second", "third"};
+    const char *lines[3];
+    for (int i = 0; i < 3; i++) {
+        const char *url = FORMAT("http://mirror.lab.example%s", paths[i]);
+        scene_call("ann", ids[i], -1, -1, FORMAT("curl %s", url), "data");
+        lines[i] = scene_proxy(INT64_C(9000) * i, AGENT, "TCP_MISS/200", url);
+    }
+    scene_analyse("");
+    for (int i = 0; i < 3; i++) {
+        assert_cause(lines[i], ids[i]);
+    }
+}
+
+Test(requests, past_the_candidate_limit_nothing_is_linked_and_it_is_said) {
+    scene_call("ann", "a", 1000, 1200, "curl http://hub.example/index", "data");
+    for (int i = 0; i < 300; i++) {
+        scene_web(SCENE_HUB, 1100, OUTWARD, "GET /index HTTP/1.1");
+    }
+    const value_t *disclosure = scene_analyse("");
+    assert_text(value_text(scene_event(SCENE_HUB ":1"), "cause"), "");
+    cr_assert_eq(value_integer(disclosure, "links.crowded", 0), 1);
+    assert_contains(test_read(test_path("out/disclosure.md")), "limit of 256 candidates");
+}

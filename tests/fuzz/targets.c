@@ -1,0 +1,188 @@
+/* An input to the targets that read logs is several files, as `tail -v` prints them: each after a
+ * line "==> path <==". A path's first folder may name the format to force. */
+#include "tests/fuzz/targets.h"
+
+#include "base/asset.h"
+#include "correlate/correlate.h"
+#include "detect/scanner.h"
+#include "ingest/collect.h"
+#include "ingest/declared.h"
+#include "model/product.h"
+#include "model/proposal.h"
+#include "pipeline/knowledge.h"
+#include "report/redact.h"
+
+#include <stdlib.h>
+
+#define MOST_FILES 16
+
+static const knowledge_t *built_in(void) {
+    static knowledge_t knowledge;
+    failure_t failure;
+    if (!knowledge.formats.count && !knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure)) {
+        abort();
+    }
+    return &knowledge;
+}
+
+static evidence_files_t split_files(arena_t *arena, text_t input) {
+    evidence_files_t files = {0};
+    while (files.count < MOST_FILES && text_take(&input, TEXT("==> "))) {
+        text_t heading = text_cut(&input, '\n');
+        text_t contents = text_slice(input, 0, text_find(input, TEXT("\n==> ")));
+        input = text_skip(input, contents.size + 1);
+        text_t name = text_from(arena_copy(arena, text_word(&heading)).data);
+        LIST_PUSH(arena, &files,
+                  (evidence_file_t){.name = name,
+                                    .contents = arena_copy(arena, contents),
+                                    .size = contents.size});
+    }
+    return files;
+}
+
+static void read_as_family(arena_t *arena, text_t input, unsigned families) {
+    evidence_files_t files = split_files(arena, input);
+    LIST_EACH (const evidence_file_t, file, files) {
+        text_t path = file->name;
+        const format_t *format = formats_find(built_in()->formats, text_cut(&path, '/'));
+        if (format && families >> format->family & 1) {
+            collect_text(arena, file->name, file->contents, built_in()->formats, format);
+        }
+    }
+}
+
+static void fuzz_transcripts(arena_t *arena, text_t input) {
+    read_as_family(arena, input, 1U << FAMILY_TRANSCRIPT);
+}
+
+static void fuzz_host(arena_t *arena, text_t input) {
+    read_as_family(arena, input, 1U << FAMILY_HOST);
+}
+
+static void fuzz_proxy(arena_t *arena, text_t input) {
+    read_as_family(arena, input, 1U << FAMILY_PROXY | 1U << FAMILY_WEB);
+}
+
+static void fuzz_cloud(arena_t *arena, text_t input) {
+    read_as_family(arena, input, 1U << FAMILY_CLOUD | 1U << FAMILY_FLOW);
+}
+
+/* Archives, compression, framing, and every format's probe. */
+static void fuzz_unpacking(arena_t *arena, text_t input) {
+    collect_text(arena, TEXT("evidence"), input, built_in()->formats, NULL);
+}
+
+static void fuzz_analysis(arena_t *arena, text_t input) {
+    evidence_files_t files = split_files(arena, input);
+    problems_t problems = {.arena = arena};
+    case_t case_file = {0};
+    if (files.count && text_ends(files.items[0].name, TEXT("case.yaml"))) {
+        case_parse(arena, files.items[0].name, files.items[0].contents, &case_file, &problems);
+    }
+    plan_options_t options = {
+        .formats = built_in()->formats, .case_file = &case_file, .threads = 1};
+    timeline_t timeline = {0};
+    failure_t failure;
+    if (problems.list.count == 0 && collect_files(arena, files, &options, &timeline, &failure)) {
+        analysis_t analysis = {.arena = arena,
+                               .case_file = &case_file,
+                               .rules = built_in()->rules,
+                               .secret_patterns = built_in()->secret_patterns,
+                               .timeline = &timeline,
+                               .as_of_us = TIME_NONE};
+        correlate(&analysis);
+        json_decref(analysis.findings);
+    }
+}
+
+/* The shell reader, the decoders under the secret patterns, and redaction. */
+static void fuzz_decoders(arena_t *arena, text_t input) {
+    event_t call = {.kind = KIND_TOOL_CALL, .input = input};
+    workspace_t workspace = {0};
+    event_add_trace(arena, &call, TRACE_SCRIPT, input);
+    event_add_trace(arena, &call, TRACE_DIRECTORY, TEXT("/home/agent/work"));
+    acts_of_event(arena, &call, &workspace);
+
+    redactor_t *redactor = redactor_create(built_in()->secret_patterns);
+    redactor_add(redactor, TEXT("a-known-secret-value"));
+    redactor_learn(redactor, input);
+    redact(redactor, arena, input);
+    redactor_free(redactor);
+}
+
+static void add_document(arena_t *arena, ruleset_t *rules, const value_t *document,
+                         problems_t *problems) {
+    if (value_at(document, "secrets")) {
+        secret_patterns_t *patterns = secret_patterns_create();
+        secret_patterns_add(patterns, TEXT("rules.yaml"), document, true, problems);
+        secret_patterns_free(patterns);
+    } else if (value_at(document, "format")) {
+        const format_t *format =
+            declared_compile(arena, TEXT("rules.yaml"), document, true, problems);
+        if (format) {
+            declared_release(format);
+        }
+    } else {
+        ruleset_add(rules, TEXT("rules.yaml"), document, problems, problems);
+    }
+}
+
+/* Sigma, secret patterns and declared formats, each run on its own examples. */
+static void fuzz_rules(arena_t *arena, text_t input) {
+    problems_t problems = {.arena = arena};
+    ruleset_t *rules = ruleset_create();
+    const text_t files[] = {asset_get("rulesets/logsources.yaml"), input};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        VALUE_EACH (document, value_parse_yaml(arena, TEXT("rules.yaml"), files[i], &problems)) {
+            add_document(arena, rules, document, &problems);
+        }
+    }
+    ruleset_finish(rules, &problems, &problems);
+    for (uint32_t i = 0; i < ruleset_count(rules); i++) {
+        ruleset_run_examples(rules, i, &problems);
+    }
+    ruleset_free(rules);
+}
+
+/* Whatever parses must print to something that parses to the same. */
+static void fuzz_fingerprint(arena_t *arena, text_t input) {
+    fingerprint_t first;
+    fingerprint_t second;
+    failure_t failure;
+    if (!fingerprint_parse(input, &first, &failure)) {
+        return;
+    }
+    text_t printed = fingerprint_format(arena, &first, FINGERPRINT_COMPACT);
+    if (!fingerprint_parse(fingerprint_format(arena, &first, FINGERPRINT_LONG), &second,
+                           &failure) ||
+        !text_equal(printed, fingerprint_format(arena, &second, FINGERPRINT_COMPACT))) {
+        abort();
+    }
+}
+
+/* The case file, a policy file and a file of products. */
+static void fuzz_case(arena_t *arena, text_t input) {
+    problems_t problems = {.arena = arena};
+    case_t case_file = {0};
+    proposal_t proposal = {0};
+    case_parse(arena, TEXT("case.yaml"), input, &case_file, &problems);
+    case_source_setting(&case_file, TEXT("lab/proxy/access.log"));
+    case_owner_of_host(&case_file, TEXT("mirror.example"));
+    proposal_parse(arena, TEXT("policy.yaml"), input, &proposal, &problems);
+    products_parse(
+        &(settings_t){.arena = arena, .file = TEXT("products.yaml"), .problems = &problems}, input);
+}
+
+const fuzz_target_t fuzz_targets[] = {
+    {"transcripts", fuzz_transcripts},
+    {"host", fuzz_host},
+    {"proxy", fuzz_proxy},
+    {"cloud", fuzz_cloud},
+    {"unpacking", fuzz_unpacking},
+    {"analysis", fuzz_analysis},
+    {"decoders", fuzz_decoders},
+    {"rules", fuzz_rules},
+    {"fingerprint", fuzz_fingerprint},
+    {"case", fuzz_case},
+    {NULL, NULL},
+};
