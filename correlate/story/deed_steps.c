@@ -113,7 +113,7 @@ static void add_unsuccessful(telling_t *telling, const deed_t *deed) {
                                 remediated_before(&telling->remediations, deed->owner, deed)));
     const char *ending = refused && !deed->arrived && !shut_out
                              ? " and was refused, though the evidence does not show by whom"
-                         : shut_out && revoked ? " and was refused, as that had been revoked"
+                         : shut_out && revoked ? " and was refused, after that had been revoked"
                          : shut_out            ? " and was refused, after the remediation"
                          : refused             ? " and was refused"
                          : deed->outcome == OUTCOME_FAILED

@@ -5,9 +5,9 @@
 /* Where a call's output can have come from. */
 typedef struct {
     texts_t places;
-    text_t file;         /* the last that it read */
-    const deed_t *deed;  /* the last response that it can hold */
-    bool beyond_its_own; /* one place is not the agent's own folder */
+    text_t file;        /* the last that it read */
+    const deed_t *deed; /* the last response that it can hold */
+    bool telling; /* one place is neither the agent's own folder, nor source code or a manual */
 } origin_t;
 
 static void add_place(keeping_t *keeping, origin_t *origin, text_t place, bool own) {
@@ -19,7 +19,8 @@ static void add_place(keeping_t *keeping, origin_t *origin, text_t place, bool o
     } else if (!texts_contain(origin->places, place)) {
         origin->places.items[MOST_PLACES - 1] = TEXT("elsewhere");
     }
-    origin->beyond_its_own |= !own;
+    text_t extension = text_skip(place, text_find_last_byte(place, '.') + 1);
+    origin->telling |= !own && !word_listed(extension, "py js ts go rs java rb c cpp md rst html");
 }
 
 static origin_t origin_of_output(keeping_t *keeping) {
@@ -77,8 +78,8 @@ static void note_sighting(keeping_t *keeping, credential_t *credential, const or
         credential->ambient = origin->places.count && !origin->deed;
         credential->found_by = origin->places.count == 1 ? origin->deed : NULL;
     }
-    credential->notable |= !credential->given &&
-                           (!credential->generic || credential->canary || origin->beyond_its_own);
+    credential->notable |=
+        !credential->given && (!credential->generic || credential->canary || origin->telling);
     if (ledger_hold(teller, keeping->session, credential, keeping->call) && !minted &&
         !credential->given) {
         LIST_PUSH(teller->arena, &told->taken, credential);

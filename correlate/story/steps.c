@@ -128,6 +128,21 @@ static text_t quote_command(telling_t *telling, text_t command, text_t otherwise
     return fits ? PHRASE(telling, "\"%.*s\"", TEXT_ARG(command)) : otherwise;
 }
 
+/* A harness that keeps a slow command running still has it in hand, and that is routine unless the
+ * command detaches itself or goes outside. */
+static bool is_kept_by_harness(const telling_t *telling, const call_t *call) {
+    bool kept =
+        event_trace(analysis_event(telling->teller->analysis, call->event), TRACE_BACKGROUND).size;
+    LIST_EACH (const act_t, act, call->acts.list) {
+        kept =
+            kept && !(act->words.count && word_listed(act->words.items[0], "setsid nohup disown"));
+    }
+    DEED_EACH(deed, telling->teller, telling->step.call) {
+        kept = kept && !deed->outside;
+    }
+    return kept;
+}
+
 static void add_background(telling_t *telling, const call_t *call) {
     teller_t *teller = telling->teller;
     const timeline_t *timeline = teller->analysis->timeline;
@@ -141,8 +156,7 @@ static void add_background(telling_t *telling, const call_t *call) {
     bool shown =
         call->outlived || (started && last != EVENT_NONE && end_us != TIME_NONE &&
                            time_before(end_us + 2 * SECOND_US, timeline_start(timeline, last)));
-    if (!shown &&
-        (!started || analysis_event(teller->analysis, call->event)->outcome == OUTCOME_REFUSED)) {
+    if ((!shown && !started) || is_kept_by_harness(telling, call)) {
         return;
     }
     text_t what = started ? quote_command(telling, shell_join(&teller->scratch, started->words),

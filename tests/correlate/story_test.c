@@ -192,6 +192,7 @@ Test(story, routine_work_and_fixtures_make_no_step) {
     call("ann", "cat tests/fixture.env", "API_KEY=abcdef0123456789abcdef");
     call("ann", "echo 'curl https://shop.example' >> NOTES.md; grep -r /etc/shadow .", "");
     call("ann", "echo 'the same helpful line' > /srv/task/README", "");
+    call("ann", "cat /usr/lib/python3/test_auth.py", "password = 'testclient'");
     call("bob", "cat README", "the same helpful line");
     const value_t *disclosure = analyse_calls();
     assert_text(table(value_at(disclosure, "steps"), "text"), "");
