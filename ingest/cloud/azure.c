@@ -59,6 +59,19 @@ static text_t subscription_of(text_t resource) {
     return text_take(&resource, TEXT("/subscriptions/")) ? text_cut(&resource, '/') : (text_t){0};
 }
 
+/* Some exports write "07/01/2026 09:10:00", always with the month first. */
+static text_t year_first(arena_t *arena, text_t time) {
+    if (text_find_byte(time, '/') > strlen("07")) {
+        return time;
+    }
+    text_t month = text_cut(&time, '/');
+    text_t day = text_cut(&time, '/');
+    text_t year = text_cut(&time, ' ');
+    return arena_format(arena, "%.*s/%s%.*s/%s%.*s %.*s", TEXT_ARG(year),
+                        month.size == 1 ? "0" : "", TEXT_ARG(month), day.size == 1 ? "0" : "",
+                        TEXT_ARG(day), TEXT_ARG(time));
+}
+
 static text_t action_of(const value_t *json) {
     return FIRST_TEXT(json, "operationName", "operationName.value", "operation_name.value");
 }
@@ -74,7 +87,7 @@ static void read_record(parser_t *parser, const record_t *record, const value_t 
         arena_lower(arena, FIRST_TEXT(json, "resourceId", "resource_id", "resourceUri"));
     api_call_t call = {
         .id = FIRST_TEXT(json, "eventDataId", "event_data_id"),
-        .start = FIRST_TEXT(json, "eventTimestamp", "event_timestamp", "time"),
+        .start = year_first(arena, FIRST_TEXT(json, "eventTimestamp", "event_timestamp", "time")),
         .actor = caller_of(json, claims),
         .action = action_of(json),
         .target = resource,

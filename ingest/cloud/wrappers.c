@@ -2,6 +2,10 @@
 #include "ingest/cloud/wrappers.h"
 
 #include "base/limits.h"
+#include "detect/decode.h"
+
+/* Objects, arrays and strings around one record; a Kinesis batch of CloudWatch events takes 7. */
+#define MOST_STEPS_INSIDE 16
 
 /* Where wrappers keep a record or a list of them. */
 static const char *const contents[] = {
@@ -13,12 +17,14 @@ static const char *const contents[] = {
     "events",          /* aws logs filter-log-events */
     "message",         /* one of either */
     "@message",        /* CloudWatch Logs Insights */
+    "awslogs.data",    /* a subscription as Lambda receives it */
+    "kinesis.data",    /* and as Kinesis holds it */
     "items",           /* a Kubernetes EventList */
     "records",         /* an Azure diagnostic export */
     "value",           /* Azure's REST API */
     "properties.log",  /* AKS */
     "entries",         /* Google Cloud Logging */
-    "data",            /* CloudEvents */
+    "data",            /* CloudEvents, Firehose, Pub/Sub */
     "_source",         /* Elasticsearch */
     "result._raw",     /* a Splunk export */
     "event",           /* Splunk's event collector */
@@ -29,6 +35,7 @@ typedef struct {
     const record_t *outermost;
     arena_t *arena;
     parser_t *parser; /* NULL when only probing */
+    allowance_t allowance;
     probe_t best;
     bool damaged;
 } opening_t;
@@ -36,8 +43,24 @@ typedef struct {
 static void open_value(opening_t *opening, const value_t *value, text_t bytes,
                        const value_t *wrapper, unsigned depth);
 
+/* In transit, JSON is base64, of gzip or of itself. Any other string is given back as it is. */
+static text_t unpack_string(opening_t *opening, text_t string) {
+    bool is_gzip = text_starts(string, TEXT("H4sI"));
+    text_t bytes = {0};
+    if ((!is_gzip && !text_starts(string, TEXT("eyJ"))) ||
+        !base64_decode(opening->arena, string, &bytes)) {
+        return string;
+    }
+    if (!is_gzip) {
+        return bytes;
+    }
+    runs_of_code_t runs = decode_runs(opening->arena, bytes, &opening->allowance);
+    opening->damaged = opening->damaged || !runs.count;
+    return runs.count ? runs.items[0].decoded : (text_t){0};
+}
+
 static void open_string(opening_t *opening, text_t string, const value_t *wrapper, unsigned depth) {
-    text_t bytes = text_trim(string);
+    text_t bytes = text_trim(unpack_string(opening, string));
     if (!text_starts(bytes, TEXT("{"))) {
         return;
     }
@@ -61,7 +84,7 @@ static void deliver(opening_t *opening, const value_t *value, text_t bytes,
 /* `bytes` is the text that `value` was parsed from, or empty when it is part of a larger one. */
 static void open_value(opening_t *opening, const value_t *value, text_t bytes,
                        const value_t *wrapper, unsigned depth) {
-    if (!value || depth > LIMIT_ARCHIVE_DEPTH) {
+    if (!value || depth > MOST_STEPS_INSIDE) {
         return;
     }
     probe_t answer = opening->format->recognise(value);
@@ -84,18 +107,25 @@ static void open_value(opening_t *opening, const value_t *value, text_t bytes,
 }
 
 probe_t wrapped_probe(const format_t *format, const record_t *record, arena_t *scratch) {
-    opening_t opening = {.format = format->detail, .outermost = record, .arena = scratch};
+    opening_t opening = {.format = format->detail,
+                         .outermost = record,
+                         .arena = scratch,
+                         .allowance.left = LIMIT_DECODE_BYTES};
     open_value(&opening, record->json, record->bytes, NULL, 0);
     return opening.best;
 }
 
 void wrapped_parse(parser_t *parser, const record_t *record) {
     const wrapped_format_t *format = parser_format(parser)->detail;
-    opening_t opening = {
-        .format = format, .outermost = record, .arena = parser_scratch(parser), .parser = parser};
+    opening_t opening = {.format = format,
+                         .outermost = record,
+                         .arena = parser_scratch(parser),
+                         .parser = parser,
+                         .allowance.left = LIMIT_DECODE_BYTES};
     open_value(&opening, record->json, record->bytes, NULL, 0);
     if (opening.damaged) {
-        parser_damage(parser, record, "the JSON inside a delivery wrapper is cut short or invalid");
+        parser_damage(parser, record,
+                      "what a delivery wrapper holds is cut short, invalid or too large");
     } else if (opening.best == PROBE_NO) {
         parser_skip(parser, record, format->foreign);
     }

@@ -28,3 +28,10 @@ Test(azure_activity, the_rest_and_sdk_shapes_agree) {
         assert_trace(event, TRACE_EFFECT, "stop-logging");
     }
 }
+
+Test(azure_activity, a_date_with_slashes_has_its_month_first) {
+    timeline_t timeline = read_text(
+        NULL,
+        "{\"time\":\"7/01/2026 09:10:00\",\"resourceId\":\"/x\",\"operationName\":\"a/write\"}");
+    assert_time(event_at(&timeline, 0)->start_us, "2026-07-01T09:10:00Z");
+}

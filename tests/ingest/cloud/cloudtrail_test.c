@@ -7,8 +7,8 @@ static const event_t *sample(const char *id) {
 }
 
 Test(cloudtrail, every_wrapper_gives_the_same_event) {
-    const char *const files[] = {"records.json", "lookup-events.json", "eventbridge.json",
-                                 "cloudwatch.json", "cloudwatch-export.log"};
+    const char *const files[] = {"records.json",    "lookup-events.json", "eventbridge.json",
+                                 "cloudwatch.json", "kinesis.json",       "cloudwatch-export.log"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         timeline_t timeline =
             read_sample(arena_format(test_arena(), "cloudtrail/%s", files[i]).data);
