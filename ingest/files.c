@@ -1,20 +1,17 @@
 /* Finding the files that may be evidence. */
 #include "ingest/files.h"
 
-#include "base/file.h"
 #include "base/map.h"
+#include "ingest/own_output.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 /* Met in a folder, these are never evidence. Named on the command line, they are tried. */
-static const char *const passed_over[] = {
-    "case.yaml", "case.yml", "case.db", "case.db-journal", "disclosure.*", ".git", ".DS_Store",
-};
+static const char *const passed_over[] = {"case.yaml", "case.yml", ".git", ".DS_Store"};
 
 typedef struct {
     arena_t *arena;
@@ -29,10 +26,11 @@ typedef struct {
 } finder_t;
 
 static bool is_passed_over(const finder_t *finder, const FTSENT *entry) {
-    for (size_t i = 0; i < COUNT_OF(passed_over); i++) {
-        if (fnmatch(passed_over[i], entry->fts_name, 0) == 0) {
-            return true;
-        }
+    if (text_index(text_from(entry->fts_name), passed_over, COUNT_OF(passed_over)) >= 0) {
+        return true;
+    }
+    if (entry->fts_info == FTS_F) {
+        return own_output_includes(entry->fts_path);
     }
     return entry->fts_info == FTS_D && entry->fts_statp->st_ino == finder->output.st_ino &&
            entry->fts_statp->st_dev == finder->output.st_dev;

@@ -127,6 +127,11 @@ void parser_note(parser_t *parser, span_t span, note_kind_t kind, const char *re
     buffer_add(&parser->key, MAP_KEY(span.source));
     buffer_add(&parser->key, MAP_KEY(kind));
     buffer_add_string(&parser->key, reason);
+    if (source->notes.count >= 2 * MOST_PLACES &&
+        !map_get(&parser->open_notes, buffer_text(&parser->key))) {
+        parser->key.size -= strlen(reason);
+        reason = "further records, for other reasons";
+    }
     open_note_t *open =
         map_obtain(&parser->arena, &parser->open_notes, buffer_text(&parser->key), sizeof *open);
     bool elsewhere = (kind == NOTE_DAMAGED || kind == NOTE_LIMIT || kind == NOTE_GAP) &&

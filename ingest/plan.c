@@ -148,12 +148,30 @@ static int compare_placed(const void *first, const void *second) {
     return order ? order : natural_compare(a->entry.path, b->entry.path);
 }
 
+/* Two files for one rotation, such as a.log.1 and a.log.1.gz, are copies rather than neighbours. */
+static void check_rotations(placed_t *placed, uint32_t count) {
+    for (uint32_t i = 1, before = 0; i < count; i++) {
+        const rotation_t *older = &placed[before].rotation;
+        const rotation_t *own = &placed[i].rotation;
+        bool rotated = own->log.size > 0 && compare_streams(&placed[before], &placed[i]) == 0;
+        if (rotated && rotation_compare(older, own) == 0) {
+            placed[i].stream = placed[i].entry.path;
+            continue;
+        }
+        int64_t expected = (own->number < 0 ? 0 : own->number) + 1;
+        placed[i].entry.missing_before = rotated && older->number > expected ? expected : 0;
+        before = i;
+    }
+}
+
 /* A bundle of all the streams that `entries` make. It puts them in order, and keeps them. */
 static bundle_t group(arena_t *arena, entries_t entries) {
     placed_t *placed = arena_alloc(arena, entries.count + 1, sizeof *placed);
     for (uint32_t i = 0; i < entries.count; i++) {
         placed[i] = place(arena, entries.items[i]);
     }
+    list_sort(placed, entries.count, sizeof *placed, compare_placed);
+    check_rotations(placed, entries.count);
     list_sort(placed, entries.count, sizeof *placed, compare_placed);
     bundle_t bundle = {0};
     for (uint32_t start = 0, end = 0; start < entries.count; start = end) {

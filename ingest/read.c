@@ -9,6 +9,7 @@
 #include "ingest/bytes/unpack.h"
 #include "ingest/framing/framer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define WAITING_BYTES (48 * MIB)
@@ -90,6 +91,13 @@ static void note_unread(reader_t *reader, const char *reason) {
 static void read_source(reader_t *reader, input_t *input) {
     const entry_t *entry = &reader->stream->entries.items[reader->position];
     const format_t *format = entry->format;
+    if (entry->missing_before > 0) {
+        char reason[100];
+        snprintf(reason, sizeof reason,
+                 "rotation %lld, which came before this file, is missing or holds no records",
+                 (long long)entry->missing_before);
+        parser_reject(reader->parser, (span_t){0}, NOTE_GAP, reason);
+    }
     window_t window = {.input = input, .tap = take_bytes, .tap_context = reader};
     if (format) {
         reader->framer = (framer_t){

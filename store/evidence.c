@@ -31,7 +31,7 @@ text_t evidence_block(store_t *store, uint32_t source, uint64_t number) {
 
 static uint32_t source_id(store_t *store, uint32_t index) {
     if (store->source_ids.count == 0) {
-        query_t query = query_start(store, "SELECT id FROM stored_source ORDER BY path");
+        query_t query = query_start(store, "SELECT id FROM stored_source ORDER BY path, id");
         while (query_row(&query)) {
             LIST_PUSH(&store->arena, &store->source_ids, (uint32_t)row_integer(&query));
         }

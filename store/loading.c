@@ -58,10 +58,11 @@ static source_t row_source(query_t *query, arena_t *arena) {
 
 static void load_sources(loader_t *loader) {
     sources_t *sources = &loader->timeline->sources;
-    query_t query = query_start(
-        loader->store, "SELECT id, first_of_stream, path, stream, format, family, organisation,"
-                       " saved_sha256, saved_size, sha256, size, records, skipped, damaged,"
-                       " events - duplicates, first_us, last_us FROM stored_source ORDER BY path");
+    query_t query =
+        query_start(loader->store,
+                    "SELECT id, first_of_stream, path, stream, format, family, organisation,"
+                    " saved_sha256, saved_size, sha256, size, records, skipped, damaged,"
+                    " events - duplicates, first_us, last_us FROM stored_source ORDER BY path, id");
     while (query_row(&query)) {
         uint32_t id = (uint32_t)row_integer(&query);
         source_place_t *place =

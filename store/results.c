@@ -119,7 +119,7 @@ static attribution_t row_attribution(query_t *query, arena_t *arena, id_order_t 
 }
 
 void results_load(store_t *store, arena_t *arena, timeline_t *timeline) {
-    query_t query = query_start(store, "SELECT offset_us FROM stored_source ORDER BY path");
+    query_t query = query_start(store, "SELECT offset_us FROM stored_source ORDER BY path, id");
     for (uint32_t i = 0; i < timeline->sources.count && query_row(&query); i++) {
         timeline->offsets_us[i] = row_integer(&query) % TIME_LIMIT_US;
     }

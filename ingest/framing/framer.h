@@ -22,6 +22,7 @@ typedef struct {
     arena_t scratch;
     buffer_t joined;
     uint64_t accepted;
+    uint64_t scanned_in_vain;
     bool stopped;
 } framer_t;
 

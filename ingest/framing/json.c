@@ -45,32 +45,42 @@ static int pass_space(window_t *window) {
     return byte;
 }
 
-/* Whether a sound record starts here with `opening`, and is followed as a record would be. */
-static bool starts_sibling(window_t *window, text_t opening, bool in_array) {
-    size_t at = 0;
-    if (opening.size == 0 || !text_starts(window_ahead(window, opening.size), opening) ||
-        json_scan_value(window, &at) != SCAN_WHOLE) {
-        return false;
-    }
-    int next = json_scan_peek(window, &at);
-    return in_array ? next == ',' || next == ']' : next != ',' && next != ']' && next != '}';
+/* Damage is scanned once from its start, and again from each record that seems to begin inside it.
+ * Hostile input could nest hundreds of those around one large value, so the effort has a budget. */
+static bool may_look_again(framer_t *framer, size_t scanned) {
+    framer->scanned_in_vain += scanned;
+    return framer->scanned_in_vain <= 4 * (framer->window->offset + scanned) + QUICK_LINE_BYTES;
 }
 
-/* Advances from a damaged record to the next '{' that starts a line and is indented no further, or
- * that opens with the same key in the middle of a line, where it is not some member's value. */
-static void pass_damage(window_t *window, bool in_array, bool look_inside) {
-    char room[OPENING_BYTES];
-    text_t head = text_slice(window_ahead(window, sizeof room), 0, sizeof room);
-    size_t colon = look_inside ? text_find_byte(head, ':') : TEXT_NOT_FOUND;
-    text_t opening = {memcpy(room, head.data, head.size), colon == TEXT_NOT_FOUND ? 0 : colon};
-    size_t column = column_of(window);
+/* Whether a sound record starts here with `*opening`, and is followed as a record would be. */
+static bool starts_sibling(framer_t *framer, text_t *opening, bool in_array) {
+    window_t *window = framer->window;
+    if (opening->size == 0 || !text_starts(window_ahead(window, opening->size), *opening)) {
+        return false;
+    }
+    size_t at = 0;
+    if (json_scan_value(window, &at) == SCAN_WHOLE) {
+        int next = json_scan_peek(window, &at);
+        if (in_array ? next == ',' || next == ']' : next != ',' && next != ']' && next != '}') {
+            return true;
+        }
+    }
+    opening->size = may_look_again(framer, at) ? opening->size : 0;
+    return false;
+}
+
+/* Advances from a damaged record to the next '{' that starts a line and is indented no further than
+ * `column`, or that has the same opening in the middle of a line and is not some member's value. */
+static void pass_damage(framer_t *framer, size_t column, text_t opening, bool in_array) {
+    window_t *window = framer->window;
     uint64_t last_line = window->lines;
     char last = ':';
-    for (int byte; (byte = pass_space(window)) != SCAN_END && !(window->pinned && !look_inside);) {
-        bool starts_line = window->lines != last_line || last == '\0';
+    for (int byte; (byte = pass_space(window)) != SCAN_END;) {
+        bool starts_line = window->lines != last_line;
         if (byte == '{' &&
-            (starts_line ? last == '\0' || column_of(window) <= column
-                         : last != ':' && starts_sibling(window, opening, in_array))) {
+            (last == '\0' ||
+             (starts_line ? column_of(window) <= column
+                          : last != ':' && starts_sibling(framer, &opening, in_array)))) {
             return;
         }
         text_t rest = window_rest(window);
@@ -81,23 +91,33 @@ static void pass_damage(window_t *window, bool in_array, bool look_inside) {
         last = rest.data[run - 1];
         last_line = window->lines;
         window_advance(window, run);
+        if (framer->stop_offset && window->offset > framer->stop_offset) {
+            return;
+        }
     }
 }
 
-static void reject_record(framer_t *framer, scan_t scan, bool in_array) {
+static void reject_record(framer_t *framer, scan_t scan, size_t scanned, bool in_array) {
     window_t *window = framer->window;
     bool past_limit = scan == SCAN_TOO_DEEP || scan == SCAN_TOO_LARGE;
     span_t span = window_span(window, 0);
-    pass_damage(window, in_array, !past_limit);
+    size_t column = column_of(window);
+    char room[OPENING_BYTES];
+    text_t head = text_slice(window_ahead(window, sizeof room), 0, sizeof room);
+    size_t colon = past_limit ? TEXT_NOT_FOUND : text_find_byte(head, ':');
+    text_t opening = {memcpy(room, head.data, head.size), colon == TEXT_NOT_FOUND ? 0 : colon};
+    if (!may_look_again(framer, scanned)) {
+        window_advance(window, scanned > 0 ? scanned - 1 : 0);
+    }
+    pass_damage(framer, column, opening, in_array);
     span.size = window->offset - span.offset;
-    framer->stopped |= span.size == 0;
     framer_reject(framer, span, past_limit ? NOTE_LIMIT : NOTE_DAMAGED, scan_reasons[scan]);
 }
 
-static const value_t *parse_ahead(framer_t *framer, size_t size) {
+static const value_t *parse_ahead(framer_t *framer, size_t size, const char **why) {
     arena_reset(&framer->scratch);
     return value_parse_json(&framer->scratch, text_slice(window_rest(framer->window), 0, size),
-                            NULL);
+                            why);
 }
 
 static void accept_ahead(framer_t *framer, size_t size, const value_t *json, const char *list) {
@@ -109,15 +129,24 @@ static void accept_ahead(framer_t *framer, size_t size, const value_t *json, con
     framer_accept(framer, &record, list);
 }
 
-/* Accepts or rejects the value that was scanned from the window's place. False after damage. */
+/* Accepts or rejects the value that was scanned from the window's place. False when its end
+ * was not known, so that reading goes on wherever the next record begins. */
 static bool take_scanned(framer_t *framer, scan_t scan, size_t size, bool in_array,
                          const char *list) {
-    const value_t *json = scan == SCAN_WHOLE ? parse_ahead(framer, size) : NULL;
-    if (!json) {
-        reject_record(framer, scan == SCAN_WHOLE ? SCAN_BROKEN : scan, in_array);
+    const char *why = "";
+    const value_t *json = scan == SCAN_WHOLE ? parse_ahead(framer, size, &why) : NULL;
+    text_t bytes = text_slice(window_rest(framer->window), 0, size);
+    bool past_limit = strstr(why, "limit") != NULL;
+    if (json) {
+        accept_ahead(framer, size, json, list);
+    } else if (scan == SCAN_WHOLE &&
+               (past_limit || text_find_byte(bytes, '\n') == TEXT_NOT_FOUND)) {
+        framer_reject(framer, window_span(framer->window, size),
+                      past_limit ? NOTE_LIMIT : NOTE_DAMAGED, why);
+    } else {
+        reject_record(framer, scan == SCAN_WHOLE ? SCAN_BROKEN : scan, size, in_array);
         return false;
     }
-    accept_ahead(framer, size, json, list);
     window_advance(framer->window, size);
     return true;
 }
@@ -173,7 +202,7 @@ static scan_t enter_list(framer_t *framer, search_t *search, const char *list) {
         size_t size = search->header_end - search->header_start;
         window_advance(window, search->header_start);
         search->at -= search->header_start;
-        const value_t *json = parse_ahead(framer, size);
+        const value_t *json = parse_ahead(framer, size, NULL);
         if (json) {
             accept_ahead(framer, size, json, search->header);
         } else {
@@ -272,7 +301,7 @@ static bool take_quickly(framer_t *framer) {
         return false;
     }
     text_t line = text_trim(text_slice(window_rest(framer->window), 0, length));
-    const value_t *json = text_ends(line, TEXT("}")) ? parse_ahead(framer, line.size) : NULL;
+    const value_t *json = text_ends(line, TEXT("}")) ? parse_ahead(framer, line.size, NULL) : NULL;
     if (!json || list_in(framer, json)) {
         return false;
     }

@@ -68,6 +68,15 @@ Test(ingest_command, links_pipes_and_the_store_are_not_read) {
     }
 }
 
+Test(ingest_command, earlier_output_is_not_evidence_but_a_log_named_like_it_is) {
+    test_write("logs/a.log", access_lines(1, 1));
+    test_write("logs/web/timeline.log", access_lines(2, 2));
+    output_of(SANDTRAIL("analyse", test_path("logs"), "-o", test_path("logs/out")));
+    output_of(SANDTRAIL("report", test_path("logs/out/case.db"), "-o", test_path("logs/sent"),
+                        "--export", "all"));
+    assert_contains(output_of(ingest_here("logs")), "2 events in 2 files");
+}
+
 /* Each frame is a megabyte of one byte. */
 static text_t zstd_run(const char *byte, size_t megabytes) {
     return repeat_text(compress_with("zstd", repeat_text(text_from(byte), MIB)), megabytes);

@@ -135,6 +135,7 @@ Test(framing, a_damaged_json_record_hides_no_other) {
         "{\"Records\":[{\"n\":1},{\"n\":9,\"s\":\"cu},{\"n\":2}]}",
         "{\"Records\":[{\"n\":1},{\"n\":9\n{\"Records\":[{\"n\":2}]}",
         "{\"Records\":[{\"n\":1},{\"n\":2},",
+        "[{\"n\":1},{\"x\":tru},{\"n\":2}]",
         "[\n  {\n    \"n\": 1\n  },\n  {\n    \"n\": 9,\n    \"a\": [\n      {\n \"b\n  {\n  "
         "\"n\": 2\n  }\n]",
     };
@@ -192,5 +193,17 @@ Test(framing, deep_nesting_is_refused_and_the_rest_read) {
         timeline_t timeline = frame(&json, join_texts(deep, TEXT("\n{\"n\":1}\n")));
         assert_text(records_of(&timeline), "1");
         cr_assert_eq(count_noted(&timeline, NOTE_LIMIT, "512 levels"), 1);
+    }
+}
+
+/* Were each opening scanned to the cut, this would read 5 GB. */
+Test(framing, damage_nested_in_damage_is_not_scanned_over_and_over) {
+    static const char *const openings[] = {"{\"a\":[", "{\"a\":[\n"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        text_t nest = join_texts(repeat_text(text_from(openings[i]), 250),
+                                 repeat_text(TEXT("\"abcdefg\","), 2000000));
+        timeline_t timeline = frame(&json, join_texts(nest, TEXT("\"cut\n{\"n\":1}\n")));
+        assert_text(records_of(&timeline), "1");
+        cr_assert_lt(only_source(&timeline)->damaged, 10);
     }
 }

@@ -1,6 +1,7 @@
 /* The order that names give to files. */
 #include "ingest/rotation.h"
-#include "tests/support/harness.h"
+#include "tests/support/evidence.h"
+#include "tests/support/reading.h"
 
 static void check_oldest_first(const char *log, const char *const *names) {
     for (const char *const *name = names; *name; name++) {
@@ -38,4 +39,16 @@ Test(rotation, digits_compare_as_numbers) {
     cr_assert_lt(natural_compare(TEXT("a/009"), TEXT("a/10")), 0);
     cr_assert_lt(natural_compare(TEXT("a"), TEXT("a1")), 0);
     cr_assert_neq(natural_compare(TEXT("01"), TEXT("1")), 0);
+}
+
+Test(rotation, a_missing_rotation_is_a_gap_and_a_second_copy_is_its_own_stream) {
+    test_write("logs/a.log", access_lines(4, 4));
+    test_write("logs/a.log.1", access_lines(3, 3));
+    test_write("logs/a.log.1.gz", compress_with("gzip", access_lines(3, 3)));
+    test_write("logs/a.log.3", access_lines(1, 1));
+    timeline_t timeline = read_sample(test_path("logs"));
+    assert_text(text_basename(source_named(&timeline, "a.log.3")->stream), "a.log");
+    assert_text(text_basename(source_named(&timeline, "a.log.1.gz")->stream), "a.log.1.gz");
+    assert_contains(source_named(&timeline, "a.log.1")->notes.items[0].reason, "rotation 2,");
+    cr_assert_eq(count_noted(&timeline, NOTE_GAP, ""), 1);
 }

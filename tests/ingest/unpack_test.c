@@ -3,6 +3,8 @@
 #include "tests/support/evidence.h"
 #include "tests/support/reading.h"
 
+#include <zlib.h>
+
 static text_t targets_of(const timeline_t *timeline) {
     texts_t targets = {0};
     LIST_EACH (const event_t, event, timeline->events) {
@@ -137,4 +139,38 @@ Test(unpack, packing_past_the_depth_limit_is_refused) {
     timeline_t timeline = read_bytes(NULL, compress_with("gzip", saved));
     cr_assert_eq(timeline.events.count, 0);
     cr_assert_eq(count_noted(&timeline, NOTE_LIMIT, "8 layers"), 1);
+}
+
+static void add_little(buffer_t *out, uint64_t number, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        buffer_add_byte(out, (char)(number >> 8 * i));
+    }
+}
+
+/* libarchive cannot write a member with Zstandard, which is method 93. */
+static text_t zstd_member(const char *name, text_t contents) {
+    text_t frame = compress_with("zstd", contents);
+    buffer_t out = {0};
+    buffer_add(&out, TEXT("PK\3\4\x3f\0\0\0\x5d\0\0\0\x21\0"));
+    add_little(&out, crc32(0, (const Bytef *)contents.data, (uInt)contents.size), 4);
+    add_little(&out, frame.size, 4);
+    add_little(&out, contents.size, 4);
+    add_little(&out, strlen(name), 4);
+    buffer_add_string(&out, name);
+    buffer_add(&out, frame);
+    return buffer_finish(&out, test_arena());
+}
+
+Test(unpack, a_zstd_member_that_fills_the_last_buffer_is_sound) {
+    for (size_t size = 128 * KIB; size <= MIB; size *= 2) {
+        text_t log =
+            text_slice(join_texts(access_lines(1, 1), repeat_text(TEXT("\n"), size)), 0, size);
+        text_t members =
+            join_texts(zstd_member("a.log", log), zstd_member("b.log", access_lines(2, 2)));
+        timeline_t timeline =
+            read_bytes(NULL, join_texts(members, TEXT("PK\1\2 and the rest of the directory")));
+        assert_text(targets_of(&timeline), "/1 /2");
+        assert_digest(source_named(&timeline, "a.log")->unpacked_digest, log);
+        cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, ""), 0, "at %zu", size);
+    }
 }

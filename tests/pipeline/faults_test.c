@@ -61,14 +61,14 @@ static scene_t set_scene(void) {
     test_write("logs/a.log", access_lines(1, 300));
     output_of(ingest_here("logs"));
     scene_t scene = {.store_before = test_read("case.db")};
-    test_write("logs/a.log", access_lines(1, 4000));
-    test_write("logs/b.log.gz", compress_with("gzip", access_lines(3900, 4200)));
+    test_write("logs/a.log", access_lines(1, 2000));
+    test_write("logs/b.log.gz", compress_with("gzip", access_lines(1900, 2200)));
     scene.duration_us = -now_us();
     cr_assert_eq(status_of(start_ingest(RLIM_INFINITY)), 0);
     scene.duration_us += now_us();
     scene.expected = contents_of_store();
     assert_contains(scene.expected, "ok logs/a.log");
-    assert_contains(scene.expected, "|200|101 4200|");
+    assert_contains(scene.expected, "|200|101 2200|");
     return scene;
 }
 

@@ -1,0 +1,64 @@
+/* Recognising sandtrail's own output. */
+#include "ingest/own_output.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "ingest/bytes/input.h"
+
+#include <fnmatch.h>
+
+/* SQLite's header has the program's id at this offset. */
+#define APPLICATION_ID_OFFSET 68
+
+static const text_t application_ids[] = {TEXT_INIT("Sand"), TEXT_INIT("STrp")};
+
+static bool is_own_database(const char *path) {
+    trouble_t trouble = {0};
+    saved_input_t file;
+    saved_input_start(&file, &(evidence_file_t){.location = path}, &trouble);
+    text_t head = input_peek(&file.input);
+    bool own = false;
+    for (size_t i = 0; i < COUNT_OF(application_ids); i++) {
+        own |= text_starts(head, TEXT("SQLite format 3")) &&
+               text_starts(text_skip(head, APPLICATION_ID_OFFSET), application_ids[i]);
+    }
+    saved_input_close(&file);
+    return own;
+}
+
+/* The list of digests that `report` writes beside a disclosure. */
+static bool is_report_list(const char *path) {
+    arena_t arena = {0};
+    text_t list = {0};
+    failure_t failure;
+    bool found = file_read(&arena, path, 64 * KIB, &list, &failure) &&
+                 text_contains(list, TEXT("  disclosure.json\n"));
+    arena_release(&arena);
+    return found;
+}
+
+/* A file whose name fits is sandtrail's if its witness, in the same folder, passes the test. */
+static const struct {
+    const char *names;
+    const char *witness; /* NULL for the file itself */
+    bool (*test)(const char *path);
+} outputs[] = {
+    {"*.@(db|sqlite)", NULL, is_own_database},
+    {"@(case.db-journal|disclosure.*)", "case.db", is_own_database},
+    {"replay.*", "replay.db", is_own_database},
+    {"@(disclosure.*|timeline.*|draft-*.md|SHA256SUMS)", "SHA256SUMS", is_report_list},
+};
+
+bool own_output_includes(const char *path) {
+    const char *name = text_basename(text_from(path)).data;
+    arena_t arena = {0};
+    bool own = false;
+    for (size_t i = 0; i < COUNT_OF(outputs) && !own; i++) {
+        const char *witness = outputs[i].witness;
+        own =
+            fnmatch(outputs[i].names, name, FNM_EXTMATCH) == 0 &&
+            outputs[i].test(witness ? path_join(&arena, path_folder(&arena, path), witness) : path);
+    }
+    arena_release(&arena);
+    return own;
+}
