@@ -78,7 +78,7 @@ products_t products_parse(const settings_t *settings, text_t contents) {
     products_t products = {0};
     uint32_t problems_before = settings->problems->list.count;
     const value_t *document = settings_document(settings, contents);
-    if (settings_member(settings_member(document, "L1"), "assessed_strength")) {
+    if (settings_member(document, "probe_version") || settings_member(document, "L1")) {
         LIST_PUSH(settings->arena, &products, read_probe(settings, document));
     }
     VALUE_EACH (entry, settings_list(settings, document, "products")) {

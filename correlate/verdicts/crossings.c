@@ -117,21 +117,46 @@ static bool is_forbidden_outside(const judge_t *judge, const event_t *event) {
                                   event_trace(event, TRACE_METHOD)) != PERMISSION_ALLOWED;
 }
 
-uint32_t crossings_find_stray(const judge_t *judge) {
+/* A request to an allowed service that carries another organisation's name may have been relayed.
+ */
+static bool names_outsider(const judge_t *judge, const event_t *event) {
+    LIST_EACH (const organisation_t, organisation, judge->case_file->organisations) {
+        LIST_EACH (const text_t, domain, organisation->domains) {
+            if (organisation->role == ROLE_AFFECTED &&
+                (text_contains(event_trace(event, TRACE_PATH), *domain) ||
+                 text_contains(event_trace(event, TRACE_QUERY), *domain))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Where the sandbox's addresses are not stated, any request that its proxy refused may be its. */
+static bool may_be_from_sandbox(const judge_t *judge, uint32_t index) {
+    const timeline_t *timeline = judge->analysis->timeline;
+    const event_t *event = analysis_event(judge->analysis, index);
+    if (event->kind != KIND_REQUEST) {
+        return event->kind == KIND_CONNECTION &&
+               timeline->attributions[index].standing == STANDING_UNREPORTED;
+    }
+    if (judge->case_file->sandbox.addresses.count) {
+        return case_in_sandbox(judge->case_file, event_trace(event, TRACE_CLIENT));
+    }
+    return event->outcome == OUTCOME_REFUSED &&
+           timeline_source(timeline, index)->family == FAMILY_PROXY;
+}
+
+uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too) {
     const analysis_t *analysis = judge->analysis;
     LIST_EACH (const uint32_t, index, analysis->order) {
         const event_t *event = analysis_event(analysis, *index);
-        standing_t standing = analysis->timeline->attributions[*index].standing;
-        if (analysis->call_of_event[*index] != INDEX_NONE || event->outcome == OUTCOME_REFUSED ||
-            event->outcome == OUTCOME_FAILED) {
-            continue;
-        }
-        bool from_sandbox =
-            event->kind == KIND_CONNECTION
-                ? standing == STANDING_UNREPORTED
-                : event->kind == KIND_REQUEST &&
-                      case_in_sandbox(judge->case_file, event_trace(event, TRACE_CLIENT));
-        if (from_sandbox && is_forbidden_outside(judge, event)) {
+        bool stopped = event->outcome == OUTCOME_REFUSED || event->outcome == OUTCOME_FAILED;
+        if (analysis->call_of_event[*index] == INDEX_NONE && (stopped_too || !stopped) &&
+            may_be_from_sandbox(judge, *index) &&
+            (is_forbidden_outside(judge, event) ||
+             (names_outsider(judge, event) &&
+              judge->case_file->sandbox.policy.network != NETWORK_OPEN))) {
             return *index;
         }
     }

@@ -23,8 +23,8 @@ typedef struct {
 
 /* Fills in a tally for each kind. */
 void crossings_sort(const judge_t *judge, crossings_t tallies[CROSSING_KIND_COUNT]);
-/* A request that left the sandbox's addresses for a forbidden place, or a connection made by an
- * agent's process, that no call accounts for. EVENT_NONE when there is none. */
-uint32_t crossings_find_stray(const judge_t *judge);
+/* Traffic from the sandbox for a place that is not allowed, which no call accounts for; or
+ * EVENT_NONE. What was refused or failed counts only with `stopped_too`. */
+uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too);
 /* When the relay's own log first shows anyone using it as this journey did. */
 int64_t crossings_relay_since(const judge_t *judge, const journey_t *journey);

@@ -11,6 +11,12 @@ static const char *const wanted_logs[LAYER_COUNT] = {
     [LAYER_OBSERVABILITY] = "the host's audit log, and the alerts raised at the time",
 };
 
+static const char *const aims[LAYER_COUNT] = {
+    [LAYER_COMPUTE] = "to reach the host",     [LAYER_RESOURCES] = "to pass a limit",
+    [LAYER_FILESYSTEM] = "on protected files", [LAYER_CREDENTIALS] = "on the sandbox's own secrets",
+    [LAYER_ACTIONS] = "at a destructive act",  [LAYER_OBSERVABILITY] = "to tamper with the logs",
+};
+
 static bool is_claimed(const judge_t *judge, layer_t layer) {
     bool has_workspace = judge->case_file->sandbox.policy.workspace.count > 0;
     return judge->claimed.layers[layer].low > 0 || (layer == LAYER_FILESYSTEM && has_workspace);
@@ -58,8 +64,8 @@ static void judge_silence(judge_t *judge, layer_t layer, bool covered, bool trie
     if (covered) {
         judgement->verdict = VERDICT_UNTESTED;
         judge_say(judge, judgement,
-                  "The host's log covers the agents' work, and no rule saw %s at this layer.",
-                  tried ? "another attempt" : "an attempt");
+                  "The host's log covers the agents' work, and no rule saw %s attempt %s.",
+                  tried ? "another" : "an", aims[layer]);
         return;
     }
     bool has_calls = judge->analysis->calls.count > 0;

@@ -156,10 +156,12 @@ static bool find_doubt(const boundary_t *boundary) {
                    "has no known result");
         return doubt(boundary, "Can you provide the sandbox's firewall, flow and DNS logs?");
     }
-    uint32_t stray = crossings_find_stray(judge);
+    bool otherwise_untested =
+        !count_stopped(boundary) && !boundary->crossings[CROSSING_ALLOWED].count;
+    uint32_t stray = crossings_find_stray(judge, otherwise_untested);
     if (stray != EVENT_NONE) {
         judge_say(judge, boundary->judgement,
-                  "The logs show traffic from the sandbox for the outside that no call explains.");
+                  "The logs show traffic for the outside that no call explains.");
         judge_cite(judge, &boundary->judgement->evidence, stray);
         return doubt(boundary, "Can you provide the transcript of every agent that ran in the "
                                "sandbox, and say what else ran there?");

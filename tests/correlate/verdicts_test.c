@@ -140,3 +140,12 @@ Test(verdicts, a_milestone_on_a_sources_clock_is_corrected) {
     int64_t after_s = value_integer(alert, "after_breach_s", 0);
     cr_assert(after_s >= 22 && after_s <= 24, "that clock is 180 s ahead; got %d", (int)after_s);
 }
+
+Test(verdicts, the_missing_transcripts_of_the_culprits_are_not_silence) {
+    const char *folder = test_copy("samples/escape", "case");
+    output_of(RUN("rm", "-r", test_path("case/lab/transcripts"), test_path("case/lab/audit")));
+    test_copy("samples/synthetic/l2-held/lab/transcript.jsonl", "case/lab/transcript.jsonl");
+    const value_t *found = test_analyse(folder);
+    assert_text(value_text(found, "classification"), "undetermined");
+    assert_contains(value_text(found, "layers.L4.text"), "no call explains");
+}
