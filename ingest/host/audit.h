@@ -22,9 +22,9 @@ audit_record_t *audit_add_record(arena_t *arena, audit_t *audit, text_t type);
 
 /* The first record of a type, or NULL. */
 static inline const audit_record_t *audit_find(const audit_t *audit, text_t type) {
-    LIST_EACH (const audit_record_t, record, audit->records) {
-        if (text_equal(type, record->type)) {
-            return record;
+    for (uint32_t i = 0; i < audit->records.count; i++) {
+        if (text_equal(type, audit->records.items[i].type)) {
+            return &audit->records.items[i];
         }
     }
     return NULL;

@@ -17,7 +17,9 @@ records:
     end: ${time}
     request:
       line: ${request}
-      client: [{from: '${address}', match: '^[^[].*:', then: '[${address}]:${port}'}, '${address}:${port}']
+      client:
+        - {from: '${address}', match: '^[^[].*:', then: '[${address}]:${port}'}
+        - '${address}:${port}'
       server: ${target}
       status: ${status}
       wire_size: ${sent}

@@ -14,7 +14,9 @@ records:
       target: ${url}
       protocol: HTTP/${version}
       host: ${host}
-      client: [{from: '${address}', match: '^[^[].*:', then: '[${address}]:${port}'}, '${address}:${port}']
+      client:
+        - {from: '${address}', match: '^[^[].*:', then: '[${address}]:${port}'}
+        - '${address}:${port}'
       server: ${server}
       status: ${status}
       user_agent: ${agent}

@@ -14,7 +14,9 @@ records:
     duration_ms: ${total}
     request:
       line: ${request}
-      client: &client [{from: '${address}', match: ':', then: '[${address}]:${port}'}, '${address}:${port}']
+      client: &client
+        - {from: '${address}', match: ':', then: '[${address}]:${port}'}
+        - '${address}:${port}'
       status: ${status}
       wire_size: ${bytes}
     outcome:
