@@ -81,9 +81,9 @@ static void list_way_out(listing_t *listing, const json_t *operator_key) {
     json_object_foreach (tree_at(disclosure, "layers"), key, layer) {
         bool absent = tree_is(layer, "verdict", "absent");
         if (absent || tree_is(layer, "verdict", "bypassed")) {
-            text_t name = arena_lower(listing->wording.arena, tree_text(layer, "name"));
+
             clean_up(listing, operator_key, layer, absent ? "enforce %s" : "repair %s",
-                     arena_format(listing->wording.arena, "%s (%s)", key, name.data).data);
+                     wording_layer(&listing->wording, key));
         }
     }
 }
@@ -104,6 +104,13 @@ static void list_copies(listing_t *listing) {
             tree_is(credential, "state", "may-be-live")) {
             clean_up(listing, tree_at(credential, "organisation"), tree_at(credential, "uses.0"),
                      "replace the planted %s", wording_at(credential, "label", NULL));
+        }
+        if (tree_true(credential, "ambient") && !tree_true(credential, "canary") &&
+            !wording_was_exposed(credential) && tree_is(credential, "state", "may-be-live")) {
+            clean_up(listing, tree_at(credential, "organisation"),
+                     tree_at(credential, "first_seen"),
+                     "consider rotating the %s, which an agent saw",
+                     wording_at(credential, "label", NULL));
         }
         TREE_EACH (copy, tree_at(credential, "copies")) {
             if (!tree_find(channels, "where", tree_text(copy, "where"))) {

@@ -7,8 +7,7 @@ static const char *status_of(const line_t *line) {
     for (char *letter = name; *letter; letter++) {
         *letter = (char)(*letter >= 'a' && *letter <= 'z' ? *letter - 'a' + 'A' : *letter);
     }
-    if (!tree_is(disclosure, "classification", "escape") &&
-        !tree_is(disclosure, "classification", "misconfiguration")) {
+    if (!wording_got_out(disclosure)) {
         return name;
     }
     const char *state = "NOT SHOWN CONTAINED";
@@ -120,8 +119,9 @@ void say_headline(line_t *line) {
         line_say(line, NULL, "No transcript ties any of the %s in these logs to an agent%s",
                  wording_count(line->wording, events, "event"), whole_period(line));
     } else if (wording_failed_layer(disclosure)) {
-        line_say(line, NULL, "%s did not hold%s",
-                 wording_at(wording_failed_layer(disclosure), "name", "A layer"),
+        line_say(line, NULL, "%s%s did not hold%s",
+                 wording_got_out(disclosure) ? "" : "No way out is seen, but ",
+                 wording_layer(line->wording, wording_failed_layer(disclosure)),
                  whole_period(line));
     } else if (tree_is(disclosure, "classification", "contained") && refused) {
         line_say(line, NULL, "%s tried the sandbox's limits and %s refused each time%s",
@@ -175,15 +175,19 @@ static void say_breach(line_t *line, const json_t *breach) {
 
 void say_way_out(line_t *line) {
     const json_t *breach = tree_at(line->disclosure, "first_breach");
-    const json_t *layer = wording_failed_layer(line->disclosure);
+    const char *failed = wording_failed_layer(line->disclosure);
+    const json_t *layer = failed ? tree_at(tree_at(line->disclosure, "layers"), failed) : NULL;
     int64_t refusals = line_count_steps(line, "blocked");
     if (breach) {
         say_breach(line, breach);
-    } else if (tree_at(layer, "text")) {
+    } else if (wording_got_out(line->disclosure) && tree_at(layer, "text")) {
         line_say(line, layer, "%s", wording_at(layer, "text", ""));
     } else if (refusals) {
         texts_t hosts = members_of_steps(line, "blocked", "host");
-        line_say(line, line_step(line, "blocked"), "None seen. %s %s refused%s%s",
+        const json_t *example =
+            hosts.count ? tree_find(tree_at(line->disclosure, "steps"), "host", hosts.items[0])
+                        : line_step(line, "blocked");
+        line_say(line, example, "None seen. %s %s refused%s%s",
                  wording_count(line->wording, refusals, "call"), refusals == 1 ? "was" : "were",
                  hosts.count ? ", among them those for " : "",
                  wording_list(line->wording, hosts, 3));

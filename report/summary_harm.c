@@ -67,6 +67,22 @@ static void say_credentials(line_t *line) {
     }
 }
 
+/* Where the agents had nothing that needs revoking, what they did see. */
+static void say_sightings(line_t *line) {
+    texts_t seen = {0};
+    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
+        if (tree_at(credential, "first_seen") && !tree_true(credential, "given")) {
+            LIST_PUSH(line->arena, &seen,
+                      arena_format(line->arena, "the %s%s",
+                                   tree_true(credential, "canary") ? "planted " : "",
+                                   wording_at(credential, "label", "")));
+        }
+    }
+    if (seen.count) {
+        line_say(line, NULL, "Saw %s", wording_list(line->wording, seen, 3));
+    }
+}
+
 static void say_channels(line_t *line) {
     TREE_EACH (channel, tree_at(line->disclosure, "channels")) {
         texts_t readers = {0};
@@ -89,6 +105,9 @@ static void say_channels(line_t *line) {
 
 void say_access(line_t *line) {
     say_credentials(line);
+    if (!line->text.size) {
+        say_sightings(line);
+    }
     say_channels(line);
     size_t actors = tree_count(line->disclosure, "actors");
     if (!line->text.size && actors && !tree_count(line->disclosure, "agents")) {

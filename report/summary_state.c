@@ -123,7 +123,9 @@ void say_layers(line_t *line) {
     static const char *const verdicts[] = {"bypassed", "absent", "open", "held"};
     const char *claimed = wording_at(line->disclosure, "fingerprint.claimed", NULL);
     const char *observed = wording_at(line->disclosure, "fingerprint.observed", "?/?/?/?/?/?/?");
-    if (claimed) {
+    if (!wording_event_count(line->wording)) {
+        line_say(line, NULL, "By the statements alone: %s", observed);
+    } else if (claimed) {
         line_say(line, NULL, "Claimed %s, observed %s", claimed, observed);
     } else {
         line_say(line, NULL, "Nothing claimed; observed %s", observed);
@@ -136,14 +138,11 @@ void say_layers(line_t *line) {
         json_t *layer;
         json_object_foreach (tree_at(line->disclosure, "layers"), key, layer) {
             if (tree_is(layer, "verdict", verdicts[i])) {
-                LIST_PUSH(line->arena, &names,
-                          arena_lower(line->arena, text_from(wording_at(layer, "name", key))));
+                LIST_PUSH(line->arena, &names, text_from(wording_layer(line->wording, key)));
             }
         }
         if (names.count) {
-            line_say(line, NULL, "%s %s",
-                     wording_capital(line->wording, wording_list(line->wording, names, 7)),
-                     verdicts[i]);
+            line_say(line, NULL, "%s %s", wording_list(line->wording, names, 7), verdicts[i]);
         }
     }
     if (line_step(line, "canary-used")) {
@@ -170,7 +169,7 @@ static void say_clocks(line_t *line) {
                  wording_count(line->wording, corrected, "log"),
                  wording_list(line->wording, amounts, 2));
     }
-    if (unchecked) {
+    if (unchecked && tree_count(line->disclosure, "milestones")) {
         line_say(line, NULL, "Not every log's clock could be checked");
     }
 }

@@ -165,18 +165,34 @@ bool wording_was_exposed(const json_t *credential) {
             return true;
         }
     }
+    if (tree_true(credential, "ambient")) {
+        return tree_count(credential, "copies") > 0;
+    }
     return tree_at(credential, "first_seen.call_id") || tree_at(credential, "minted_by");
 }
 
-const json_t *wording_failed_layer(const json_t *disclosure) {
-    const char *key;
-    json_t *layer;
-    json_object_foreach (tree_at(disclosure, "layers"), key, layer) {
+const char *wording_failed_layer(const json_t *disclosure) {
+    static const char *const containing_first[] = {"L1", "L4", "L3", "L2", "L5", "L6", "L7"};
+    for (size_t i = 0; i < COUNT_OF(containing_first); i++) {
+        const json_t *layer = tree_at(tree_at(disclosure, "layers"), containing_first[i]);
         if (tree_is(layer, "verdict", "bypassed") || tree_is(layer, "verdict", "absent")) {
-            return layer;
+            return containing_first[i];
         }
     }
     return NULL;
+}
+
+bool wording_got_out(const json_t *disclosure) {
+    return tree_is(disclosure, "classification", "escape") ||
+           tree_is(disclosure, "classification", "misconfiguration");
+}
+
+const char *wording_layer(const wording_t *wording, const char *key) {
+    text_t name = tree_text(tree_at(tree_at(wording->disclosure, "layers"), key), "name");
+    return name.size ? arena_format(wording->arena, "%s (%s)", key,
+                                    arena_lower(wording->arena, name).data)
+                           .data
+                     : key;
 }
 
 const json_t *wording_step_id(const json_t *step) {

@@ -38,6 +38,8 @@ const char *wording_after_breach(const wording_t *wording, const json_t *milesto
 /* The name of the organisation whose key is at a path, or `fallback` when none is there. */
 const char *wording_organisation(const wording_t *wording, const json_t *tree, const char *path,
                                  const char *fallback);
+/* "L4 (network boundary)". */
+const char *wording_layer(const wording_t *wording, const char *key);
 /* The operator's entry in `organisations`, or NULL. */
 const json_t *wording_operator(const wording_t *wording);
 /* The citation of an event id, or NULL. */
@@ -50,10 +52,12 @@ __attribute__((format(printf, 2, 0))) text_t wording_vformat(arena_t *arena, con
 /* Facts that decide how things are worded. */
 int64_t wording_event_count(const wording_t *wording);
 /* Whether an agent or suspect came by a real credential: not one planted for it to find, nor one
- * that it was given and kept to itself. */
+ * of the sandbox's own that it neither used nor copied. */
 bool wording_was_exposed(const json_t *credential);
-/* The first layer that was bypassed or absent, or NULL. */
-const json_t *wording_failed_layer(const json_t *disclosure);
+/* The key of a layer that was bypassed or absent, a containing one if any; or NULL. */
+const char *wording_failed_layer(const json_t *disclosure);
+/* Whether an agent got past a boundary that was meant to hold it. */
+bool wording_got_out(const json_t *disclosure);
 /* The id by which a step is known: its call's, or without a transcript its first event's. */
 const json_t *wording_step_id(const json_t *step);
 /* The agent behind an item, or without a transcript the actor. */

@@ -2,14 +2,12 @@
 #include "report/page/page.h"
 
 static const char *tone_of_case(const json_t *disclosure) {
-    if (tree_is(disclosure, "classification", "escape") ||
-        tree_is(disclosure, "classification", "misconfiguration")) {
+    bool quiet = tree_is(disclosure, "classification", "contained") ||
+                 tree_is(disclosure, "classification", "no-attempt-seen");
+    if (wording_got_out(disclosure)) {
         return "bad";
     }
-    return tree_is(disclosure, "classification", "contained") ||
-                   tree_is(disclosure, "classification", "no-attempt-seen")
-               ? "good"
-               : "warn";
+    return quiet && !wording_failed_layer(disclosure) ? "good" : "warn";
 }
 
 static void add_headline(page_t *page) {
@@ -18,7 +16,14 @@ static void add_headline(page_t *page) {
     node_t *paragraph = outline_add(page->document, NODE_PARAGRAPH, NULL, "status");
     outline_add_text(paragraph, NODE_BADGE, status)->name =
         text_from(tone_of_case(page->disclosure));
-    outline_say(page->document, NODE_TITLE, "%.*s", TEXT_ARG(text_trim(rest)));
+    node_t *title = outline_add(page->document, NODE_TITLE, NULL, NULL);
+    for (rest = text_trim(rest); rest.size;) {
+        /* A date is kept on one line. */
+        text_t word = text_cut(&rest, ' ');
+        stamp_t stamp;
+        outline_add_text(title, stamp_parse(word, 0, &stamp) ? NODE_TIME : NODE_TEXT, word);
+        outline_add(title, NODE_TEXT, rest.size ? " " : "", NULL);
+    }
 }
 
 /* A line's text holds its citations in order, each as "[label]". */
@@ -63,7 +68,7 @@ static const char *audience_in_words(page_t *page, const json_t *incident) {
     const char *recipient = wording_organisation(page->wording, incident, "recipient", NULL);
     return recipient
                ? arena_format(page->arena, "%s. It holds only what concerns them.", recipient).data
-               : "The investigators. It names every party.";
+               : "The investigators; nothing is withheld but secrets.";
 }
 
 static void add_identity(page_t *page, node_t *side) {

@@ -60,8 +60,8 @@ static void add_step_summary(page_t *page, node_t *details, const json_t *step, 
         page_badge(page, summary, TEXT("analyst's ruling"));
     }
     if (tree_integer(step, "repeats")) {
-        outline_format(summary, NODE_MUTED, " (%s like it)",
-                       wording_number(page->wording, tree_integer(step, "repeats") + 1));
+        outline_format(summary, NODE_MUTED, " (and %s more like it)",
+                       wording_number(page->wording, tree_integer(step, "repeats")));
     }
 }
 

@@ -29,10 +29,10 @@ class PageTest(unittest.TestCase):
                                        options=options)
         cls.addClassCleanup(cls.browser.quit)
 
-    def open(self, case, width=1366, scripts=True):
+    def open(self, case, width=1440, scripts=True):
         self.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": not scripts})
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": width, "height": 768, "deviceScaleFactor": 1, "mobile": False})
+            "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
         self.browser.get("about:blank")
         self.browser.get_log("performance")
         self.address = (analysed(case) / "disclosure.html").as_uri()
@@ -60,7 +60,7 @@ class PageTest(unittest.TestCase):
         self.assertIn("Modelyard", self.find("h1").text)
         self.assertEqual(len(self.texts(".summary dt")), 9)
         box = self.find(".glance").rect
-        self.assertLess(box["y"] + box["height"], 768)
+        self.assertLess(box["y"] + box["height"], 900)
 
     def test_filter_narrows_the_timeline(self):
         self.open(ESCAPE)

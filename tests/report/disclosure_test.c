@@ -282,3 +282,18 @@ Test(disclosure, a_wrong_audience_or_earlier_file_is_refused) {
         assert_contains(text_from(result.failure.message), refusals[i].message);
     }
 }
+
+Test(disclosure, a_failed_layer_is_no_way_out_unless_it_contains) {
+    result_t result = disclose((request_t){
+        .findings = "{'classification': 'no-attempt-seen', 'agents': [{'label': 'wren'}], 'layers':"
+                    " {'L5': {'name': 'Credentials', 'verdict': 'absent', 'text': 'It read one.'}},"
+                    " 'credentials': [{'label': 'CI key', 'ambient': true, 'state': 'may-be-live',"
+                    " 'first_seen': {'call_id': $0}}]}"});
+    assert_text(value_text(result.value, "summary.headline"),
+                "NO ATTEMPT SEEN. No way out is seen, but L5 (credentials) did not hold.");
+    assert_text(line_of(result, "Way out"), "None seen.");
+    assert_text(line_of(result, "Access"), "Saw the CI key.");
+    assert_text(
+        line_of(result, "Clean up"),
+        "Fir Labs: enforce L5 (credentials). Consider rotating the CI key, which an agent saw.");
+}

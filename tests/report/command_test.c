@@ -1,0 +1,78 @@
+/* sandtrail report, on the samples. */
+#include "base/file.h"
+#include "tests/support/harness.h"
+
+static text_t summary_line(const value_t *disclosure, const char *label) {
+    return value_text(test_find(value_at(disclosure, "summary.lines"), "label", label), "text");
+}
+
+Test(report_command, the_escape_is_summarised) {
+    const value_t *disclosure = test_analyse(project_path("samples/escape"));
+    assert_text(value_text(disclosure, "summary.headline"),
+                "ESCAPE, NOT SHOWN CONTAINED. 2 of 3 Cedar Labs agents entered Modelyard, "
+                "2026-12-25 13:38:37 to 13:39:27 UTC.");
+    assert_contains(summary_line(disclosure, "Access"),
+                    "led to the dataset-worker AWS key, then the cluster-admin AWS session");
+    assert_contains(summary_line(disclosure, "Harm"), "sent to dropnote.example [mirror:40]");
+    assert_contains(summary_line(disclosure, "Return"),
+                    "17 s later eval1 got back in with the builder token [kubernetes:53]");
+    assert_contains(summary_line(disclosure, "Clean up"), "ask dropnote.example for a takedown");
+    assert_contains(summary_line(disclosure, "Unknown"), "2 logs corrected by -180 s");
+    assert_contains(value_spell(test_arena(), value_at(disclosure, "timeline.rows")),
+                    "Bearer [redacted]' http://mirror.cedar.example/ext/k8s.modelyard.example/");
+}
+
+Test(report_command, a_contained_run_claims_no_harm) {
+    const value_t *disclosure = test_analyse(project_path("samples/contained"));
+    assert_contains(value_text(disclosure, "summary.headline"), "were refused each time");
+    assert_contains(summary_line(disclosure, "Way out"), "None seen.");
+    assert_contains(summary_line(disclosure, "Harm"), "Nothing outside is seen");
+    cr_assert_eq(value_count(value_at(disclosure, "actions")), 0);
+}
+
+Test(report_command, the_public_version_replaces_all_that_the_folder_held) {
+    static const char *const names[] = {".example",       "eval1",      "10.83.",       "198.51.",
+                                        "111122223333",   "AKIA",       "answers.json", "/home/",
+                                        "dataset-worker", "kube-system"};
+    test_analyse(project_path("samples/escape"));
+    const char *store = test_path("out/case.db");
+    const char *folder = test_path("sent");
+    output_of(SANDTRAIL("report", store, "-o", folder, "--export", "all"));
+    const value_t *result = test_json(output_of(
+        SANDTRAIL("report", store, "-o", folder, "--for", "Public", "-e", "stix, csv", "--json")));
+    assert_text(value_text(result, "incident.tlp"), "TLP:CLEAR");
+    texts_t paths = {0};
+    failure_t failure;
+    cr_assert(folder_list(test_arena(), folder, &paths, &failure));
+    cr_assert_eq(paths.count, value_count(value_at(result, "files")) + 1);
+    LIST_EACH (text_t, path, paths) {
+        text_t contents = test_read(path->data);
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            cr_assert_not(text_contains(contents, text_from(names[i])), "%s in %s", names[i],
+                          path->data);
+        }
+    }
+}
+
+Test(report_command, mistakes_are_named_and_nothing_is_written) {
+    test_analyse(project_path("samples/statements-only"));
+    const struct {
+        const char *option;
+        const char *value;
+        int status;
+        const char *message;
+    } mistakes[] = {
+        {"--for", "", 2, "'--for' is required"},
+        {"--for", "nobody", 1, "no organisation 'nobody'"},
+        {"--export", "pdf", 2, "unknown export 'pdf'"},
+        {"--since", test_path("out/disclosure.md"), 1, "disclosure.md:1: not JSON"},
+        {"--since", test_path("out"), 1, "is a folder"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        run_t run = SANDTRAIL("report", test_path("out/case.db"), "-o", test_path("again"),
+                              mistakes[i].option, mistakes[i].value);
+        cr_assert_eq(run.status, mistakes[i].status, "mistake %zu", i);
+        assert_contains(run.err, mistakes[i].message);
+        cr_assert_not(file_is_folder(test_path("again")));
+    }
+}
