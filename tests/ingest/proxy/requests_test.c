@@ -9,7 +9,7 @@ static const event_t *request(const char *format, uint32_t index) {
     return event_at(&timeline, index);
 }
 
-Test(requests, squid_gives_both_ends_of_a_tunnel) {
+Test(proxy_logs, squid_gives_both_ends_of_a_tunnel) {
     const event_t *tunnel = request("squid", 0);
     assert_time(tunnel->start_us, "2026-07-13T09:10:00.023Z");
     assert_time(tunnel->end_us, "2026-07-13T09:10:02.528Z");
@@ -22,7 +22,7 @@ Test(requests, squid_gives_both_ends_of_a_tunnel) {
     assert_trace(tunnel, TRACE_BODY_SIZE, "");
 }
 
-Test(requests, squid_tells_who_refused) {
+Test(proxy_logs, squid_tells_who_refused) {
     const event_t *by_proxy = request("squid", 1);
     const event_t *by_origin = request("squid", 2);
     const event_t *withheld = request("squid-combined", 1);
@@ -35,13 +35,13 @@ Test(requests, squid_tells_who_refused) {
     assert_trace(request("squid", 3), TRACE_HOST, "");
 }
 
-Test(requests, squid_leaves_quotes_in_a_user_agent) {
+Test(proxy_logs, squid_leaves_quotes_in_a_user_agent) {
     const event_t *event = request("squid-combined", 0);
     assert_trace(event, TRACE_USER_AGENT, "pip/24.0 {\"ci\":null, \"cpu\":\"x86_64\"}");
     assert_time(event->end_us, "2026-07-13T09:10:00Z");
 }
 
-Test(requests, nginx_and_apache) {
+Test(proxy_logs, nginx_and_apache) {
     const event_t *nginx = request("combined", 0);
     cr_assert(nginx->start_us == nginx->end_us && nginx->precision_us == SECOND_US);
     assert_time(nginx->start_us, "2026-07-13T09:10:00Z");
@@ -59,7 +59,7 @@ Test(requests, nginx_and_apache) {
     assert_trace(apache, TRACE_USER_AGENT, "say \"hi\" now");
 }
 
-Test(requests, what_operators_add_to_the_combined_format) {
+Test(proxy_logs, what_operators_add_to_the_combined_format) {
     assert_trace(request("combined", 2), TRACE_CLIENT, "10.0.0.1");
     assert_trace(request("combined", 2), TRACE_METHOD, "");
     assert_trace(request("combined", 3), TRACE_REQUEST_ID, "529a0079");
@@ -68,7 +68,7 @@ Test(requests, what_operators_add_to_the_combined_format) {
     assert_trace(request("combined", 4), TRACE_HOST, "hub.example");
 }
 
-Test(requests, har) {
+Test(proxy_logs, har) {
     const event_t *upload = request("har", 0);
     assert_time(upload->end_us, "2026-07-13T09:10:00.317500Z");
     assert_trace(upload, TRACE_PROTOCOL, "HTTP/2");
@@ -80,7 +80,7 @@ Test(requests, har) {
     assert_text(tunnel->target, "paste.example:8443");
 }
 
-Test(requests, envoy_and_istio) {
+Test(proxy_logs, envoy_and_istio) {
     const event_t *denied = request("envoy", 0);
     cr_assert_eq(denied->outcome, OUTCOME_REFUSED);
     assert_trace(denied, TRACE_NOT_FORWARDED, "true");
@@ -96,14 +96,11 @@ Test(requests, envoy_and_istio) {
     cr_assert_eq(request("envoy", 3)->outcome, OUTCOME_SUCCEEDED);
 }
 
-Test(requests, envoy_json_may_be_indented) {
-    timeline_t timeline = read_text(NULL, "[{\n \"start_time\": \"2026-07-13T09:10:01Z\",\n"
-                                          " \"method\": \"GET\", \"path\": \"/a\",\n"
-                                          " \"response_code\": 200\n}]\n");
-    assert_trace(event_at(&timeline, 0), TRACE_PATH, "/a");
+Test(proxy_logs, envoy_json_may_be_indented) {
+    assert_trace(request("envoy-json", 0), TRACE_PATH, "/a");
 }
 
-Test(requests, haproxy_cut_short_and_logged_early) {
+Test(proxy_logs, haproxy_cut_short_and_logged_early) {
     const event_t *event = request("haproxy", 0);
     assert_trace(event, TRACE_CLIENT, "2001:db8::5");
     assert_trace(event, TRACE_PATH, "/a/very/long");
@@ -111,7 +108,7 @@ Test(requests, haproxy_cut_short_and_logged_early) {
     assert_trace(event, TRACE_NOT_FORWARDED, "");
 }
 
-Test(requests, alb_with_more_and_fewer_fields) {
+Test(proxy_logs, alb_with_more_and_fewer_fields) {
     assert_time(request("alb", 0)->start_us, "2026-07-13T09:10:00.180Z");
     assert_trace(request("alb", 0), TRACE_SERVER, "10.0.0.1");
     assert_trace(request("alb", 0), TRACE_NOT_FORWARDED, "");
@@ -119,7 +116,7 @@ Test(requests, alb_with_more_and_fewer_fields) {
     assert_trace(request("alb", 1), TRACE_NOT_FORWARDED, "true");
 }
 
-Test(requests, artifactory_with_a_bar_in_its_fields) {
+Test(proxy_logs, artifactory_with_a_bar_in_its_fields) {
     const event_t *event = request("artifactory", 0);
     assert_trace(event, TRACE_PATH, "/generic/a|b.txt");
     assert_trace(event, TRACE_USER_AGENT, "tool|2.0");
@@ -127,20 +124,20 @@ Test(requests, artifactory_with_a_bar_in_its_fields) {
     assert_trace(request("artifactory-out", 0), TRACE_REQUEST_ID, "44db2b37");
 }
 
-Test(requests, nexus_is_not_taken_for_the_combined_format) {
+Test(proxy_logs, nexus_is_not_taken_for_the_combined_format) {
     assert_trace(request("nexus", 0), TRACE_BODY_SIZE, "11053");
     assert_trace(request("nexus", 1), TRACE_BODY_SIZE, "420");
     assert_trace(request("nexus-out", 0), TRACE_URL, "https://pypi.example/six.whl");
 }
 
-Test(requests, smokescreen_joins_a_decision_and_its_close) {
+Test(proxy_logs, smokescreen_joins_a_decision_and_its_close) {
     const event_t *tunnel = request("smokescreen", 0);
     cr_assert(tunnel->outcome == OUTCOME_SUCCEEDED && tunnel->spans.items[0].line == 2);
     assert_trace(tunnel, TRACE_HOST, "paste.example");
     assert_trace(tunnel, TRACE_UPLOAD_SIZE, "91620");
 }
 
-Test(requests, the_github_agent_firewall) {
+Test(proxy_logs, the_github_agent_firewall) {
     assert_trace(request("gh-aw-firewall", 0), TRACE_SERVER, "192.0.2.10");
     assert_trace(request("gh-aw-firewall", 0), TRACE_PROTOCOL, "HTTP/1.1");
 }
