@@ -65,6 +65,12 @@ typedef struct {
     map_t by_digest;
 } originals_t;
 
+/* The members of an archive share its saved digest, so both digests go into the key. */
+static text_t digest_key(arena_t *arena, const source_t *source) {
+    digest_t both[] = {source->saved_digest, source->unpacked_digest};
+    return arena_copy(arena, MAP_KEY(both));
+}
+
 /* With no formats to try, reading only unpacks and hashes, and names members as ingest does. */
 static bool read_originals(arena_t *arena, text_t path, originals_t *originals,
                            failure_t *failure) {
@@ -81,7 +87,7 @@ static bool read_originals(arena_t *arena, text_t path, originals_t *originals,
                                   : source->path;
         original_t *original = map_obtain(arena, &originals->by_path, full, sizeof *original);
         original->source = source;
-        map_put(arena, &originals->by_digest, MAP_KEY(source->saved_digest), original);
+        map_put(arena, &originals->by_digest, digest_key(arena, source), original);
         if (!map_get(&originals->by_path, source->path)) {
             map_put(arena, &originals->by_path, source->path, original);
         }
@@ -91,20 +97,31 @@ static bool read_originals(arena_t *arena, text_t path, originals_t *originals,
 
 /* A file that has been moved or renamed is still the original. One at the same path comes first, so
  * that a sound copy elsewhere cannot cover for it. */
-static original_t *find_original(const originals_t *originals, const source_t *source) {
+static original_t *find_original(arena_t *arena, const originals_t *originals,
+                                 const source_t *source) {
     original_t *original = map_get(&originals->by_path, source->path);
-    original = original ? original : map_get(&originals->by_digest, MAP_KEY(source->saved_digest));
+    original = original ? original : map_get(&originals->by_digest, digest_key(arena, source));
     for (text_t rest = source->path; !original && rest.size; text_cut(&rest, '/')) {
         original = map_get(&originals->by_path, rest);
     }
     return original;
 }
 
+/* The store keeps what a rewritten file once held as "path@1". */
+static bool is_earlier_version(text_t path) {
+    size_t at = text_find_last_byte(path, '@');
+    int64_t number = 0;
+    return at != TEXT_NOT_FOUND && text_to_integer(text_skip(path, at + 1), &number);
+}
+
 static void check_original(verification_t *verification, const source_t *stored,
                            const source_t *found) {
     arena_t *arena = verification->arena;
     if (!found) {
-        verification_add(verification, CHECK_ORIGINALS, stored->path, TEXT("the file is missing"));
+        verification_add(verification, CHECK_ORIGINALS, stored->path,
+                         is_earlier_version(stored->path)
+                             ? TEXT("the file was rewritten after this version was ingested")
+                             : TEXT("the file is missing"));
     } else if (!digests_equal(found->saved_digest, stored->saved_digest)) {
         bool repacked =
             stored->unpacked_size && digests_equal(found->unpacked_digest, stored->unpacked_digest);
@@ -128,7 +145,7 @@ bool verify_originals(verification_t *verification, texts_t paths, failure_t *fa
     }
     verification->ran[CHECK_ORIGINALS] = true;
     LIST_EACH (source_t, source, verification->timeline.sources) {
-        original_t *original = find_original(&originals, source);
+        original_t *original = find_original(verification->arena, &originals, source);
         check_original(verification, source, original ? original->source : NULL);
         verification->checked[CHECK_ORIGINALS]++;
         if (original) {

@@ -69,6 +69,15 @@ Test(verify, a_moved_original_is_still_the_original) {
     assert_contains(value_text(test_json(output_of(verify())), "not_in_store.0"), "later.log");
 }
 
+Test(verify, so_is_a_renamed_archive) {
+    test_write("case/case.yaml", TEXT(""));
+    output_of(
+        RUN("tar", "-cf", test_path("case/a.tar"), "-C", project_path("samples/escape"), "hub"));
+    test_analyse(test_path("case"));
+    cr_assert_eq(rename(test_path("case/a.tar"), test_path("case/b.tar")), 0);
+    cr_assert_eq(value_integer(test_json(output_of(verify())), "checked.originals", 0), 3);
+}
+
 Test(verify, a_changed_report_is_named) {
     analyse_copy("samples/escape/hub");
     flip_byte("out/disclosure.md", 20);
