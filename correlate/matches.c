@@ -199,13 +199,16 @@ static void summarise(finder_t *finder, summary_t *summary, const match_t *match
         summary->first_us = timeline_start(finder->analysis->timeline, match->event);
     }
     summary->outcomes[match->outcome]++;
-    if (match->call != INDEX_NONE) {
-        map_put(arena, &summary->calls, MAP_KEY(match->call), summary);
-    }
     uint32_t last = match->event;
     indexes_t events = match->events.count ? match->events : (indexes_t){&last, 1, 1};
-    for (uint32_t i = 0; i < events.count && summary->evidence.count < CITED_EVENTS; i++) {
-        LIST_PUSH(arena, &summary->evidence, events.items[i]);
+    LIST_EACH (const uint32_t, event, events) {
+        uint32_t call = finder->analysis->call_of_event[*event];
+        if (call != INDEX_NONE) {
+            map_put(arena, &summary->calls, MAP_KEY(call), summary);
+        }
+        if (summary->evidence.count < CITED_EVENTS) {
+            LIST_PUSH(arena, &summary->evidence, *event);
+        }
     }
 }
 

@@ -150,7 +150,7 @@ static void try_rules(scanner_t *scanner, const logsource_t *logsource) {
 }
 
 static void try_records(scanner_t *scanner, const logsource_t *logsource) {
-    fields_t fields = scanner->view.subject->event->fields;
+    fields_t fields = event_fields(&scanner->per_event, scanner->view.subject->event);
     uint32_t start = 0;
     for (uint32_t end = 1; end <= fields.count; end++) {
         if (end == fields.count || text_equal(fields.items[end].name, logsource->record_field)) {

@@ -84,7 +84,8 @@ static texts_t keywords(view_t *view) {
         LIST_PUSH(view->arena, &texts, view->act->target);
         return texts;
     }
-    LIST_EACH (const field_t, field, view->record) {
+    fields_t fields = view_fields(view);
+    LIST_EACH (const field_t, field, fields) {
         LIST_PUSH(view->arena, &texts, field->value);
     }
     const text_t parts[] = {event->json,   event->actor, event->action,

@@ -67,7 +67,6 @@ static void turn(view_t *view, lasts_t ending) {
     view->act = NULL;
     view->act_kind = ACT_NONE;
     view->facts = &view->subject->facts;
-    view->record = view->subject->event->fields;
     view->one_record = false;
     view->url_parsed = false;
 }
@@ -76,6 +75,7 @@ void view_open(view_t *view, const subject_t *subject) {
     view->subject = subject;
     view->acts = subject->acts ? *subject->acts : (acts_t){0};
     view->json_parsed = false;
+    view->fields_unpacked = false;
     turn(view, LASTS_EVENT);
     view->act_kind = act_kind_of_event(subject->event);
 }
@@ -96,6 +96,17 @@ void view_turn_to_record(view_t *view, fields_t record) {
     turn(view, LASTS_COMMAND);
     view->record = record;
     view->one_record = true;
+}
+
+fields_t view_fields(view_t *view) {
+    if (view->one_record) {
+        return view->record;
+    }
+    if (!view->fields_unpacked) {
+        view->fields = event_fields(view->arena, view->subject->event);
+        view->fields_unpacked = true;
+    }
+    return view->fields;
 }
 
 bool origin_parse(text_t name, origin_t *origin) {
@@ -200,7 +211,8 @@ static void add_json(view_t *view, cells_t *cells, const value_t *value, text_t 
 
 static void add_native(view_t *view, cells_t *cells, text_t path) {
     uint32_t before = cells->count;
-    LIST_EACH (const field_t, field, view->record) {
+    fields_t fields = view_fields(view);
+    LIST_EACH (const field_t, field, fields) {
         if (text_equal(field->name, path)) {
             add_cell(view, cells, field->value);
         }

@@ -61,6 +61,8 @@ typedef struct {
     acts_t acts;
     const value_t *json;
     bool json_parsed;
+    fields_t fields;
+    bool fields_unpacked;
 
     uint64_t serial;
     uint64_t serials[LASTS_COUNT]; /* of the views with which each began */
@@ -68,8 +70,8 @@ typedef struct {
     const act_t *act;
     int act_kind; /* of the act, or of the one thing that a logged event did; else ACT_NONE */
     const facts_t *facts;
-    fields_t record; /* the native fields in view */
-    bool one_record; /* they are only part of the event's */
+    bool one_record; /* only `record` is in view, of all the native fields */
+    fields_t record;
     url_t url;
     bool url_parsed;
 
@@ -80,6 +82,8 @@ typedef struct {
 void view_open(view_t *view, const subject_t *subject);
 void view_turn_to_act(view_t *view, const act_t *act);
 void view_turn_to_record(view_t *view, fields_t record);
+/* The native fields in view. */
+fields_t view_fields(view_t *view);
 
 /* Reads "native.PATH", or the name of a derived field, trace or fact. */
 bool origin_parse(text_t name, origin_t *origin);
