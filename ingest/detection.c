@@ -110,7 +110,8 @@ static void run_pass(detector_t *detector, framing_t framing, const char *const 
         tally_t best = detector->best_tally;
         if (tally.sure > best.sure || (tally.sure == best.sure && tally.weak > best.weak)) {
             detector->best_tally = tally;
-            detector->best = (detection_t){detector->formats.items[i], stamped, false};
+            detector->best =
+                (detection_t){.format = detector->formats.items[i], .stamped = stamped};
         }
     }
 }
@@ -135,22 +136,36 @@ static text_t find_head(window_t *window) {
     return text_trim(window_ahead(window, INPUT_PEEK_BYTES));
 }
 
-detection_t detection_run(input_t *input, text_t path, formats_t formats) {
-    detector_t detector = {.path = path, .formats = formats, .window = {.input = input}};
-    text_t head = find_head(&detector.window);
+static void run_passes(detector_t *detector) {
+    text_t head = find_head(&detector->window);
     bool json_first = text_starts(head, TEXT("{")) || text_starts(head, TEXT("["));
     if (json_first) {
-        run_json_passes(&detector);
+        run_json_passes(detector);
     }
-    run_pass(&detector, FRAMING_LINES, NULL, false);
+    run_pass(detector, FRAMING_LINES, NULL, false);
     if (!json_first) {
-        run_json_passes(&detector);
+        run_json_passes(detector);
     }
-    if (!json_first && !detector.best.format) {
-        run_pass(&detector, FRAMING_LINES, NULL, true);
+    if (!json_first && !detector->best.format) {
+        run_pass(detector, FRAMING_LINES, NULL, true);
+    }
+    window_rewind(&detector->window);
+}
+
+detection_t detection_run(input_t *input, text_t path, formats_t formats) {
+    detector_t detector = {.path = path, .formats = formats, .window = {.input = input}};
+    window_t *window = &detector.window;
+    run_passes(&detector);
+    /* A record past the limit must not hide those after it. */
+    if (!detector.best.format && window_is_full(window)) {
+        window->pinned = false;
+        window_advance(window, LIMIT_RECORD_BYTES);
+        window_drop_line(window);
+        run_passes(&detector);
+        detector.best.too_large = true;
     }
     detector.best.blank = !detector.best.format && !detector.met_anything;
-    window_release(&detector.window);
+    window_release(window);
     arena_release(&detector.arena);
     arena_release(&detector.scratch);
     return detector.best;

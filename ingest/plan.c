@@ -64,6 +64,7 @@ static bool survey_leaf(void *context, const leaf_t *leaf) {
     formats_t candidates = stated ? (formats_t){&stated, 1, 1} : options->formats;
     detection_t detection = detection_run(leaf->input, entry.path, candidates);
     entry.format = stated && !detection.blank ? stated : detection.format;
+    entry.too_large = detection.too_large;
     entry.stamped = detection.stamped;
     entry.blank = detection.blank && !leaf->input->trouble->met;
     if (leaf->member.size > 0) {

@@ -15,6 +15,7 @@ typedef struct {
     const format_t *format;
     bool stamped; /* as in ingest/detection.h */
     bool blank;
+    bool too_large;
     int64_t missing_before; /* the number of an older rotation that should be there; else 0 */
 } entry_t;
 

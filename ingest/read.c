@@ -84,20 +84,37 @@ static void end_source(reader_t *reader) {
     }
 }
 
-static void note_unread(reader_t *reader, const char *reason) {
-    parser_reject(reader->parser, (span_t){0}, NOTE_UNREAD, reason);
+static void note(reader_t *reader, note_kind_t kind, const char *reason) {
+    parser_reject(reader->parser, (span_t){0}, kind, reason);
 }
 
-static void read_source(reader_t *reader, input_t *input) {
-    const entry_t *entry = &reader->stream->entries.items[reader->position];
-    const format_t *format = entry->format;
+/* What there is to say of a source beside its records. `end` is the place where its bytes ended. */
+static void note_source(reader_t *reader, const entry_t *entry, const trouble_t *trouble,
+                        span_t end) {
     if (entry->missing_before > 0) {
         char reason[100];
         snprintf(reason, sizeof reason,
                  "rotation %lld, which came before this file, is missing or holds no records",
                  (long long)entry->missing_before);
-        parser_reject(reader->parser, (span_t){0}, NOTE_GAP, reason);
+        note(reader, NOTE_GAP, reason);
     }
+    if (trouble->met) {
+        parser_reject(reader->parser, end.offset > 0 ? end : (span_t){0}, trouble->kind,
+                      trouble->reason);
+    }
+    if (entry->format || (trouble->met && (end.offset == 0 || trouble->kind == NOTE_LIMIT))) {
+        return;
+    }
+    if (entry->too_large) {
+        note(reader, NOTE_LIMIT, framer_too_large_reason);
+    }
+    note(reader, NOTE_UNREAD,
+         entry->blank ? "it holds no records" : "its format is not recognised");
+}
+
+static void read_source(reader_t *reader, input_t *input) {
+    const entry_t *entry = &reader->stream->entries.items[reader->position];
+    const format_t *format = entry->format;
     window_t window = {.input = input, .tap = take_bytes, .tap_context = reader};
     if (format) {
         reader->framer = (framer_t){
@@ -115,14 +132,7 @@ static void read_source(reader_t *reader, input_t *input) {
     while (!reader->abandoned && window_ahead(&window, 1).size > 0) {
         window_advance(&window, window_rest(&window).size);
     }
-    const trouble_t *trouble = input->trouble;
-    if (trouble->met) {
-        parser_reject(reader->parser, window.offset ? window_span(&window, 0) : (span_t){0},
-                      trouble->kind, trouble->reason);
-    }
-    if (!format && (!trouble->met || (window.offset > 0 && trouble->kind != NOTE_LIMIT))) {
-        note_unread(reader, entry->blank ? "it holds no records" : "its format is not recognised");
-    }
+    note_source(reader, entry, input->trouble, window_span(&window, 0));
     reader->source->unpacked_digest = hasher_finish(&reader->hasher);
     window_release(&window);
 }

@@ -109,8 +109,6 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
                 evidence_read(loader->store, loader->arena, place->id, event.spans.items[0]);
         }
         if (occurrence >= 0) {
-            event.fields = event_fields(loader->arena, &event);
-            event.packed_fields = (text_t){0};
             event.id += (uint64_t)occurrence;
             LIST_PUSH(loader->arena, &loader->timeline->events, event);
         }

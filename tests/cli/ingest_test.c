@@ -100,6 +100,15 @@ Test(ingest_command, an_endless_line_hides_no_other) {
     assert_text(each_text(stored_events(), "line"), "1 3");
 }
 
+Test(ingest_command, nor_does_an_endless_first_record) {
+    text_t before = join_texts(compress_with("zstd", TEXT("{\"a\":\"")), zstd_run("x", 140));
+    text_t after = join_texts(TEXT("\"}\n"),
+                              test_read(project_path("samples/escape/hub/kubernetes/audit.log")));
+    test_write("a.log", join_texts(before, compress_with("zstd", after)));
+    assert_contains(ingest_here("a.log").err, "a.log:1: limit: a record is larger than the limit");
+    cr_assert_eq(value_count(stored_events()), 29);
+}
+
 Test(events_command, filters_combine) {
     test_write("hub/a.log", access_lines(1, 3));
     test_write("lab/b.log", access_lines(4, 6));
