@@ -310,11 +310,11 @@ sandtrail:
   step: escape-attempt
   examples:
     match:
-      - json: &pod
-          verb: create
+      - action: create
+        json: &pod
           objectRef: {resource: pods}
           requestObject: {spec: {volumes: [{name: h, hostPath: {path: /}}]}}
         expect: succeeded
     miss:
-      - {json: *pod, role: affected}
-      - {json: {verb: create, objectRef: {resource: pods}, requestObject: {spec: {}}}}
+      - {action: create, json: *pod, role: affected}
+      - {action: create, json: {objectRef: {resource: pods}, requestObject: {spec: {}}}}

@@ -101,7 +101,8 @@ logsources:
     sees: {kind: request, family: web}
     fields: *web_fields
 
-  # Particular logs, whose rules use the record's own fields.
+  # Particular logs, whose rules use the record's own fields. Mapping a rule's rarest field to
+  # `action` spares parsing the records that it cannot match.
   - names: {product: linux, service: auditd}
     sees: {format: [auditd, auditd-journal, laurel]}
     native: true
@@ -112,6 +113,7 @@ logsources:
     sees: {format: k8s-audit}
     native: true
     fields:
+      verb: action
       apiGroup: native.objectRef.apiGroup
       hostPath:
         - native.requestObject.spec.volumes.hostPath
@@ -122,6 +124,8 @@ logsources:
   - names: {product: aws, service: cloudtrail}
     sees: {format: [cloudtrail, cloudtrail-csv]}
     native: true
+    fields:
+      eventName: action
   - names: {product: gcp, service: gcp.audit}
     sees: {format: gcp-audit}
     native: true

@@ -105,11 +105,11 @@ sandtrail:
   examples:
     match:
       - cause: call-1
+        action: AssumeRole
         json: &assume
-          eventName: AssumeRole
           userIdentity: {accessKeyId: AKIAIOSFODNN7EXAMPLE}
           requestParameters: {roleArn: "arn:aws:iam::123456789012:role/Administrator"}
-    miss: [{cause: call-1, json: *assume, outcome: refused}]
+    miss: [{cause: call-1, action: AssumeRole, json: *assume, outcome: refused}]
 ---
 title: An administrator's own credential was within an agent's reach
 name: admin-credential-used

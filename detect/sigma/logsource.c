@@ -143,7 +143,8 @@ const column_t *logsources_column(arena_t *arena, logsources_t *logsources,
         unmapped = unmapped_name(arena, logsource, field);
         names = (texts_t){&unmapped, 1, 1};
     }
-    text_t key = names.count == 1 ? names.items[0] : texts_join(arena, names, "\n");
+    text_t origins = texts_join(arena, names, "\n");
+    text_t key = arena_format(arena, "%d %.*s", logsource->native, TEXT_ARG(origins));
     column_t *column = map_get(&logsources->columns, key);
     if (column) {
         return column;
@@ -157,7 +158,9 @@ const column_t *logsources_column(arena_t *arena, logsources_t *logsources,
         }
         LIST_PUSH(arena, &column->origins, origin);
         column->lasts = origin.lasts < column->lasts ? origin.lasts : column->lasts;
-        column->poor_filter |= origin.poor_filter;
+        /* Filtering on a native field would have every record parsed for the sake of one rule. */
+        column->poor_filter |=
+            origin.poor_filter || (origin.kind == ORIGIN_NATIVE && !logsource->native);
     }
     map_put(arena, &logsources->columns, key, column);
     return column;
