@@ -60,19 +60,19 @@ typedef struct {
     const subject_t *subject;
     acts_t acts;
     const value_t *json;
-    bool json_parsed;
     fields_t fields;
+    bool json_parsed;
     bool fields_unpacked;
 
     uint64_t serial;
     uint64_t serials[LASTS_COUNT]; /* of the views with which each began */
     cached_t *cache;               /* one for each column */
     const act_t *act;
-    int act_kind; /* of the act, or of the one thing that a logged event did; else ACT_NONE */
     const facts_t *facts;
-    bool one_record; /* only `record` is in view, of all the native fields */
     fields_t record;
     url_t url;
+    int act_kind;    /* of the act, or of the one thing that a logged event did; else ACT_NONE */
+    bool one_record; /* only `record` is in view, of all the native fields */
     bool url_parsed;
 
     text_t quote; /* from where a test last matched the event's input, to its end */
