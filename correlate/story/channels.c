@@ -109,6 +109,9 @@ static bool shows_note(channels_t *channels, text_t output, const note_left_t *n
     if (shows_message(output, note->content)) {
         return true;
     }
+    if (note->content.size > 4 * output.size) {
+        return false; /* too long to be an encoding of anything there */
+    }
     runs_of_code_t runs = decode_runs(&channels->teller->scratch, note->content, &allowance);
     return runs.count && shows_message(output, runs.items[0].decoded);
 }

@@ -8,10 +8,12 @@
  */
 #define RECENT_TAKINGS 32
 #define SHORTEST_TAKING 24
+/* The most credentials that pass from files into one file or upload. */
+#define MOST_HELD 256
 
 static void add_all(teller_t *teller, credentials_t *into, credentials_t from) {
-    LIST_EACH (credential_t *, credential, from) {
-        credentials_add_new(teller->arena, into, *credential);
+    for (uint32_t index = 0; index < from.count && into->count < MOST_HELD; index++) {
+        credentials_add_new(teller->arena, into, from.items[index]);
     }
 }
 
