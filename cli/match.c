@@ -100,6 +100,11 @@ static status_t run(const invocation_t *invocation) {
         return cli_fail(&failure);
     }
     print_result(invocation, answers);
+    if (indicators.omitted > 0) {
+        cli_warn("repeated requests left out of the file: %lld; more calls may match one that is "
+                 "shared for a later period, with --from",
+                 (long long)indicators.omitted);
+    }
     json_decref(answers);
     return STATUS_DONE;
 }

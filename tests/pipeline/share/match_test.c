@@ -173,6 +173,15 @@ Test(match, a_request_id_names_the_first_call_to_show_it) {
     assert_text(named(match_sides(&sides)), "asks:certain");
 }
 
+Test(match, repeats_that_were_left_out_are_owned_up_to) {
+    sides_t sides = with_a_stolen_key();
+    for (int second = 0; second < 20; second++) {
+        download(&sides, second, THEIRS, "a.csv");
+    }
+    match_sides(&sides);
+    assert_contains(match_with(key_file()).err, "left out of the file: 4;");
+}
+
 Test(match, the_key_may_be_saved_any_way_but_must_be_the_same) {
     sides_t sides = with_a_stolen_key();
     download(&sides, 10, OURS, "a.csv");
