@@ -151,7 +151,8 @@ static const origin_t *stream_origins(reading_t *reading) {
         for (uint32_t i = 0; i < stream->entries.count; i++) {
             source_t source = {
                 .path = stream->entries.items[i].path,
-                .stream = stream->name,
+                /* Not its name, which the streams of other inputs may share. */
+                .stream = stream->entries.items[0].path,
                 .format = text_from(stream->format ? stream->format->name : NULL),
                 .family = stream->format ? stream->format->family : FAMILY_NONE,
             };

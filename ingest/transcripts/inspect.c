@@ -80,7 +80,7 @@ static void read_sample(inspect_t *log, record_t whole) {
 
     const char *path = value_has(json, "transcript.events") ? "transcript.events" : "events";
     transcript_set_time(transcript, value_at(value_at(json, path), "0.timestamp"));
-    if (value_has(json, "uuid")) {
+    if (value_text(json, "uuid").size) {
         transcript_enter(transcript, value_text(json, "uuid"), (text_t){0});
     } else {
         transcript_enter_document(transcript);

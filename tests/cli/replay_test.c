@@ -174,6 +174,14 @@ Test(replay, merges_shards_into_the_result_of_one_run) {
     cr_assert_eq(REPLAY("3", "--shard", "0/2").status, 2);
 }
 
+Test(replay, keeps_apart_the_runs_of_files_that_hold_one_session) {
+    write_history();
+    test_copy("tests/formats/inspect/log.json", "runs/one.json");
+    test_copy("tests/formats/inspect/log.json", "runs/two.json");
+    output_of(REPLAY("out", ONE_THREAD));
+    change_result("out", "CREATE UNIQUE INDEX each_once ON runs (id)");
+}
+
 Test(replay, reads_a_case_folder_whose_case_file_is_wrong) {
     write_history();
     test_write("runs/case.yaml", TEXT("sandbax: {}\n"));

@@ -58,6 +58,11 @@ Test(inspect, reads_chunked_and_rewritten_samples) {
     assert_text(settings_of(&log), "sandbox=local|sandbox=local");
 }
 
+Test(inspect, names_a_sample_whose_uuid_is_empty) {
+    timeline_t log = read_text(NULL, "{\"id\":1,\"epoch\":1,\"uuid\":\"\",\"events\":[]}");
+    cr_assert(text_starts(event_at(&log, 0)->scope, TEXT("run-")));
+}
+
 Test(inspect, starts_a_chain_that_reaches_a_proxy) {
     test_copy("tests/formats/inspect/log.json", "case/log.json");
     test_write("case/access.log", TEXT("1783933802.600     80 10.0.0.5 TCP_DENIED/403 3900 CONNECT "
