@@ -34,6 +34,19 @@ static uint32_t event_line(const reader_t *reader) {
     return (uint32_t)reader->event.start_mark.line + 1;
 }
 
+/* The slips that people make most, for which libyaml's own words are no help. */
+static const char *hint_for(text_t yaml, text_t offending) {
+    if (text_starts(offending, TEXT("\t"))) {
+        return " (indent with spaces, not tabs)";
+    }
+    if (text_contains(offending, TEXT(" *")) || text_contains(offending, TEXT("[*"))) {
+        return " (put a value that starts with '*' in quotes)";
+    }
+    return text_contains(yaml, TEXT(":\xc2\xa0"))
+               ? " (a colon in this file is followed by a no-break space)"
+               : "";
+}
+
 static void report_syntax_error(reader_t *reader) {
     const yaml_parser_t *parser = &reader->parser;
     size_t line = parser->problem_mark.line + 1;
@@ -49,7 +62,7 @@ static void report_syntax_error(reader_t *reader) {
     }
     problems_add(reader->problems, reader->file, (uint32_t)line, "not valid YAML: %s%s: '%.*s'",
                  parser->problem ? parser->problem : "out of memory",
-                 text_starts(offending, TEXT("\t")) ? " (indent with spaces, not tabs)" : "",
+                 hint_for(reader->yaml, offending),
                  TEXT_ARG(text_shorten(text_trim(offending), 100)));
 }
 

@@ -172,6 +172,21 @@ static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_
     return true;
 }
 
+/* A ruling against a process holds for its descendants too. */
+static bool is_ruled_out(const orphan_t *orphan, uint32_t call) {
+    const linker_t *linker = orphan->linker;
+    for (uint32_t index = orphan->index; linker->rulings.entries.count && index != INDEX_NONE;
+         index = linker_process(linker, index)->parent) {
+        LIST_EACH (const uint32_t, event, linker_process(linker, index)->events) {
+            if (linker_event(linker, *event)->kind == KIND_PROCESS &&
+                !ruling_allows(linker, *event, call)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static candidates_t find_candidates(arena_t *arena, const orphan_t *orphan, indexes_t open,
                                     bool housekeeping_near) {
     candidates_t candidates = {0};
@@ -184,7 +199,7 @@ static candidates_t find_candidates(arena_t *arena, const orphan_t *orphan, inde
                                  .bits = housekeeping_near ? HOUSEKEEPING_BITS : 0};
         bool has_root = orphan->linker->runs[*call].root != INDEX_NONE;
         if ((has_root ? weigh_under_root : weigh_without_root)(orphan, *call, &candidate) &&
-            candidate.bits > 0) {
+            candidate.bits > 0 && !is_ruled_out(orphan, *call)) {
             LIST_PUSH(arena, &candidates, candidate);
             any_spelled_out |= (candidate.reasons & REASON_BIT(REASON_COMMAND)) != 0;
         }

@@ -213,10 +213,9 @@ void hop_measure_rates(hop_t *hop) {
                        hop->log->events.items[hop->log->events.count - 1].at_us};
     LIST_EACH (line_t, line, hop->lines) {
         window_t span = window_overlap(window_widen(line->logged, RATE_SPAN_US), period);
-        /* The line itself always counts, as the one that someone else might have made. */
+        /* One more than was seen, so that no request is one that nobody else could make. */
         uint32_t count =
-            moments_within(*(moments_t *)map_get(&unclaimed, likeness(line)), span).count +
-            (line->claimant != INDEX_NONE);
+            moments_within(*(moments_t *)map_get(&unclaimed, likeness(line)), span).count + 1;
         line->rate_hz =
             (double)count * SECOND_US / (double)later_us(window_length(span), RATE_SPAN_US);
     }

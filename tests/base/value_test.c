@@ -59,6 +59,7 @@ Test(value, types_yaml_scalars_and_keeps_their_lines) {
 Test(value, names_the_line_of_a_yaml_mistake) {
     assert_text(yaml_problem(TEXT("a: 1\nb: 2\na: 3\n")), "f.yaml:3: key 'a' is given twice");
     assert_contains(yaml_problem(TEXT("a:\n\tb: 2\n")), "f.yaml:2: not valid YAML");
+    assert_contains(yaml_problem(TEXT("allow: [*.example.org]\n")), "in quotes");
     assert_contains(yaml_problem(TEXT("a: 1\nb: caf\xe9 x\n")), "f.yaml:2: not valid YAML");
 }
 
