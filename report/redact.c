@@ -14,6 +14,7 @@
 #define WINDOW_BYTES 12
 #define SHORTEST_SECRET_BYTES 6
 #define FILTER_BITS 20
+#define LONGEST_REMEMBERED_BYTES 512
 
 typedef struct {
     size_t start;
@@ -28,6 +29,7 @@ struct redactor {
     const secret_patterns_t *patterns;
     map_t windows;  /* every WINDOW_BYTES of each known value, or the whole of a shorter one */
     map_t searched; /* text to the ranges_t that the patterns found in it */
+    map_t clean;    /* text in which nothing was found, to the count of windows at that time */
     bool has_length[WINDOW_BYTES + 1];
     uint8_t filter[(1 << FILTER_BITS) / 8]; /* by the first bytes of each window */
 };
@@ -237,13 +239,24 @@ static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int dept
 
 /* The bytes to hide, valid until the next text; NULL when there are none. */
 static const bool *mark(redactor_t *redactor, text_t text) {
+    const uint32_t *clean = map_get(&redactor->clean, text);
+    if (clean && *clean == redactor->windows.entries.count) {
+        return NULL;
+    }
     arena_reset(&redactor->scratch);
     ranges_t ranges = search_patterns(redactor, text);
     bool *hidden = arena_alloc(&redactor->scratch, text.size, 1);
     LIST_EACH (range_t, range, ranges) {
         memset(hidden + range->start, true, range->end - range->start);
     }
-    return mark_known(redactor, text, hidden, 0) || ranges.count ? hidden : NULL;
+    if (mark_known(redactor, text, hidden, 0) || ranges.count) {
+        return hidden;
+    }
+    if (text.size <= LONGEST_REMEMBERED_BYTES) {
+        *(uint32_t *)map_obtain(&redactor->arena, &redactor->clean, text, sizeof *clean) =
+            redactor->windows.entries.count;
+    }
+    return NULL;
 }
 
 bool redactor_finds(redactor_t *redactor, text_t text) {

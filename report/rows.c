@@ -79,7 +79,7 @@ static uint64_t likeness(const draft_t *draft, uint32_t event) {
     uint32_t call = timeline_cause(draft->timeline, event);
     uint64_t parts[] = {
         text_hash(timeline_source(draft->timeline, event)->format),
-        text_hash(call == EVENT_NONE ? row->actor : draft_agent(draft, call)),
+        text_hash(call == EVENT_NONE ? row->actor : (text_t){0}),
         text_hash(row->action),
         text_hash(row->target),
         text_hash(text_or(row->input, event_trace(row, TRACE_COMMAND))),

@@ -47,7 +47,8 @@ void page_timeline(page_t *page) {
         tree_count(page->disclosure, "agents") ? "the tool calls, and the requests traced to them"
                                                : "what the logs record, whoever did it");
     if ((int64_t)tree_count(timeline, "rows") < events - omitted) {
-        outline_add(lead, NODE_TEXT, " Repeats are folded into their first row.", NULL);
+        outline_add(lead, NODE_TEXT, " Repeats, by any agent, are folded into their first row.",
+                    NULL);
     }
     if (omitted) {
         outline_format(lead, NODE_TEXT,

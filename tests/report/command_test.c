@@ -76,3 +76,22 @@ Test(report_command, mistakes_are_named_and_nothing_is_written) {
         cr_assert_not(file_is_folder(test_path("again")));
     }
 }
+
+Test(report_command, a_long_timeline_is_folded_and_accounts_for_every_event) {
+    buffer_t log = {0};
+    for (int i = 0; i < 5000; i++) {
+        buffer_format(
+            &log,
+            "192.0.2.1 - - [13/Jul/2026:09:%02d:%02d +0000] \"GET /page/%d HTTP/1.1\" 200 5\n",
+            i / 100, i % 100 / 2, i < 1500 ? 0 : i);
+    }
+    test_write("case/access.log", buffer_finish(&log, test_arena()));
+    const value_t *timeline = value_at(test_analyse(test_path("case")), "timeline");
+    int64_t shown = 0;
+    VALUE_EACH (row, value_at(timeline, "rows")) {
+        shown += value_integer(row, "count", 0);
+    }
+    cr_assert_eq(value_count(value_at(timeline, "rows")), 3000);
+    cr_assert_gt(shown, 4400);
+    cr_assert_eq(shown + value_integer(timeline, "omitted", 0), 5000);
+}

@@ -107,6 +107,12 @@ Test(redact, goes_by_the_whole_of_a_short_value_and_ignores_a_tiny_one) {
                 "[redacted] hunter2 cluster-admin");
 }
 
+Test(redact, a_text_found_clean_is_judged_again_after_a_new_value) {
+    assert_text(redacted(TEXT("say swordfish")), "say swordfish");
+    redactor_add(redactor, TEXT("swordfish"));
+    assert_text(redacted(TEXT("say swordfish")), "say [redacted]");
+}
+
 Test(redact, learns_from_one_string_what_to_hide_in_an_earlier_one) {
     json_t *tree =
         json_pack("{s:[s], s:s}", "bare", "saw Zk3mQ9vLx2Rt7WpB4nYc8HdJ6sFg1AeU5oXi0TqN here",
