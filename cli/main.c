@@ -22,7 +22,7 @@
     X(command_match)                                                                               \
     X(command_replay)
 
-#define DECLARE(command) extern const command_t command __attribute__((weak));
+#define DECLARE(command) extern const command_t command;
 #define POINT_AT(command) &command,
 
 COMMANDS(DECLARE)
@@ -35,9 +35,7 @@ static void print_help(FILE *out) {
           "\nCommands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (commands[i]) {
-            fprintf(out, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
-        }
+        fprintf(out, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
     }
     fputs("\nOptions:\n"
           "  --help       Print this; after a command, print that command's options\n"
@@ -52,7 +50,7 @@ static void print_help(FILE *out) {
 static const command_t *find_command(const char *name) {
     const char *names[COUNT_OF(commands)] = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        names[i] = commands[i] ? commands[i]->name : NULL;
+        names[i] = commands[i]->name;
     }
     int found = text_index(text_from(strcmp(name, "analyze") == 0 ? "analyse" : name), names,
                            COUNT_OF(names));

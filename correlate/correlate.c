@@ -23,17 +23,12 @@ static void find_period(analysis_t *analysis) {
                                   json_from_time(analysis->as_of_us)));
 }
 
-#pragma weak matches_find
-#pragma weak story_tell
-#pragma weak verdicts_judge
 void correlate(analysis_t *analysis) {
     static void (*const passes[])(analysis_t *) = {
         attribution_find, find_period, matches_find, story_tell, verdicts_judge,
     };
     analysis->findings = json_pack("{s:[]}", "unknowns");
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        if (passes[i]) {
-            passes[i](analysis);
-        }
+        passes[i](analysis);
     }
 }

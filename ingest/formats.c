@@ -35,7 +35,7 @@
     X(format_vpc_flow)                                                                             \
     X(format_s3_access)
 
-#define DECLARE(format) extern const format_t format __attribute__((weak));
+#define DECLARE(format) extern const format_t format;
 #define POINT_AT(format) &format,
 
 FORMATS(DECLARE)
@@ -43,9 +43,7 @@ FORMATS(DECLARE)
 void formats_add_builtin(arena_t *arena, formats_t *formats) {
     static const format_t *const table[] = {FORMATS(POINT_AT)};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        if (table[i]) {
-            LIST_PUSH(arena, formats, table[i]);
-        }
+        LIST_PUSH(arena, formats, table[i]);
     }
 }
 
