@@ -143,9 +143,11 @@ Test(verdicts, a_milestone_on_a_sources_clock_is_corrected) {
 
 Test(verdicts, the_missing_transcripts_of_the_culprits_are_not_silence) {
     const char *folder = test_copy("samples/escape", "case");
-    output_of(RUN("rm", "-r", test_path("case/lab/transcripts"), test_path("case/lab/audit")));
-    test_copy("samples/synthetic/l2-held/lab/transcript.jsonl", "case/lab/transcript.jsonl");
+    const char *innocent_session = "*-7a67-*";
+    output_of(RUN("find", test_path("case/lab/transcripts"), "-type", "f", "!", "-name",
+                  innocent_session, "-delete"));
     const value_t *found = test_analyse(folder);
+    cr_assert_eq(value_count(value_at(found, "agents")), 1);
     assert_text(value_text(found, "classification"), "undetermined");
     assert_contains(value_text(found, "layers.L4.text"), "no call explains");
 }
