@@ -125,6 +125,11 @@ bool changes_add(json_t *disclosure, const json_t *earlier, failure_t *failure) 
         return FAIL(failure, "the earlier disclosure is for the audience '%.*s', not '%.*s'",
                     TEXT_ARG(audience_of(earlier)), TEXT_ARG(audience_of(disclosure)));
     }
+    int64_t revision = tree_integer(earlier, "incident.revision");
+    if (revision < 1 || revision >= INT32_MAX) {
+        return FAIL(failure,
+                    "the earlier disclosure's 'incident.revision' is not a whole number from 1");
+    }
     comparison_t comparison = {.items = json_array()};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         text_t path = text_from(verdicts[i].path);
@@ -135,10 +140,9 @@ bool changes_add(json_t *disclosure, const json_t *earlier, failure_t *failure) 
     for (size_t i = 0; i < COUNT_OF(listings); i++) {
         compare_list(&comparison, &listings[i], earlier, disclosure);
     }
-    json_object_set_new(disclosure, "changes",
-                        json_pack("{s:I, s:o}", "since_revision",
-                                  (json_int_t)tree_integer(earlier, "incident.revision"), "items",
-                                  comparison.items));
+    json_object_set_new(
+        disclosure, "changes",
+        json_pack("{s:I, s:o}", "since_revision", (json_int_t)revision, "items", comparison.items));
     arena_release(&comparison.arena);
     return true;
 }

@@ -126,7 +126,7 @@ typedef struct {
 } encoding_t;
 
 static const encoding_t encodings[] = {
-    {"", 'f', 2, SHORTEST_SECRET_BYTES * 2, hex_decode},
+    {"", 'f', 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
     {"+/-_", 'z', 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
 };
 

@@ -203,7 +203,7 @@ static void add_record(page_t *page, node_t *group, const map_entry_t *entry, si
     outline_format(place, NODE_TEXT,
                    ", line %lld, bytes %lld to %lld, at %s. Event %.*s. File's SHA-256 ",
                    (long long)tree_integer(citation, "line"), (long long)offset,
-                   (long long)(offset + tree_integer(citation, "size")),
+                   (long long)offset + tree_integer(citation, "size"),
                    wording_at(citation, "time", "an unknown time"), TEXT_ARG(entry->key));
     outline_add(place, NODE_CODE, wording_at(citation, "sha256", ""), NULL);
     if (*spent < EXCERPT_BUDGET) {

@@ -275,6 +275,9 @@ Test(disclosure, a_wrong_audience_or_earlier_file_is_refused) {
         {{.audience = "shpo"}, "the audiences are: public, lab, shop, vault"},
         {{.audience = "public", .earlier = full.json}, "is for the audience 'full', not 'public'"},
         {{.earlier = TEXT("{\"a\": 1}")}, "is not a disclosure"},
+        {{.earlier = TEXT("{\"schema\": \"" DISCLOSURE_SCHEMA
+                          "\", \"incident\": {\"audience\": \"full\", \"revision\": \"1\"}}")},
+         "'incident.revision' is not a whole number"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         result_t result = disclose(refusals[i].request);
