@@ -44,7 +44,9 @@ static redactor_t *taught_redactor(excerpter_t *excerpter) {
 
 text_t excerpter_quote(excerpter_t *excerpter, arena_t *scratch, text_t text) {
     text = without_patterns(excerpter, scratch, text_slice(text, 0, REDACT_LOOKAHEAD_BYTES));
-    return redact_start(taught_redactor(excerpter), scratch, text, EXCERPT_BYTES);
+    return excerpter->secrets.entries.count
+               ? redact_start(taught_redactor(excerpter), scratch, text, EXCERPT_BYTES)
+               : text_shorten(text, EXCERPT_BYTES);
 }
 
 void excerpter_release(excerpter_t *excerpter) {

@@ -32,13 +32,15 @@ struct judge {
     void *context;
     scanner_t *scanner;
     excerpter_t excerpter; /* knows the secrets of the input so far */
-    arena_t scratch;
+    arena_t scratch;       /* for one event */
+    map_t excerpts; /* of that event, by the text quoted: several rules often match one act */
 
     arena_t rows_arena;
     replay_rows_t rows;
 
     arena_t stream_arena;
-    map_t runs; /* of tally_t, by stream and session */
+    map_t streams; /* each to a map of tally_t by session */
+    LIST(const tally_t *) runs;
 
     /* What is remembered of recent events, up to the limits. */
     arena_t recent_arena;
@@ -74,6 +76,11 @@ static void deliver_rows(judge_t *judge, bool last) {
     }
 }
 
+static void end_event(judge_t *judge) {
+    arena_reset(&judge->scratch);
+    judge->excerpts = (map_t){0};
+}
+
 static void keep_first(arena_t *arena, text_t *slot, const event_t *event, trace_type_t type) {
     text_t value = slot->size ? (text_t){0} : event_trace(event, type);
     *slot = value.size ? arena_copy(arena, value) : *slot;
@@ -90,9 +97,8 @@ static uint64_t run_id(const event_t *event, const origin_t *origin) {
 static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
     arena_t *arena = &judge->stream_arena;
     text_t session = session_of(event, origin);
-    text_t key =
-        arena_format(&judge->scratch, "%.*s\n%.*s", TEXT_ARG(origin->stream), TEXT_ARG(session));
-    tally_t *run = map_obtain(arena, &judge->runs, key, sizeof *run);
+    map_t *sessions = map_obtain(arena, &judge->streams, origin->stream, sizeof *sessions);
+    tally_t *run = map_obtain(arena, sessions, session, sizeof *run);
     if (!run->row.source.size) {
         run->row = (replay_run_t){
             .id = run_id(event, origin),
@@ -100,6 +106,7 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
             .session = arena_copy(arena, session),
             .first_us = TIME_NONE,
         };
+        LIST_PUSH(arena, &judge->runs, run);
     }
     if (origin->family == FAMILY_TRANSCRIPT) {
         keep_first(arena, &run->row.parent, event, TRACE_PARENT_SESSION);
@@ -157,8 +164,11 @@ static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit)
                        text_or(text, event->action));
         excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
     }
-    return arena_copy(&judge->rows_arena,
-                      excerpter_quote(&judge->excerpter, &judge->scratch, text));
+    text_t *excerpt = map_obtain(&judge->scratch, &judge->excerpts, text, sizeof *excerpt);
+    if (!excerpt->size) {
+        *excerpt = excerpter_quote(&judge->excerpter, &judge->scratch, text);
+    }
+    return arena_copy(&judge->rows_arena, *excerpt);
 }
 
 static citation_t cite(uint64_t run, const event_t *event, const origin_t *origin) {
@@ -203,14 +213,14 @@ void judge_count_event(judge_t *judge, const event_t *event, const origin_t *ori
         excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
         excerpter_learn(&judge->excerpter, &judge->scratch, event->output);
     }
-    arena_reset(&judge->scratch);
+    end_event(judge);
 }
 
 void judge_add_match(judge_t *judge, const hit_t *hit, placed_event_t matched,
                      placed_event_t owner) {
     add_hit(judge, hit, cite(run_id(owner.event, owner.origin), matched.event, matched.origin),
             matched.event);
-    arena_reset(&judge->scratch);
+    end_event(judge);
 }
 
 static void forget_recent(judge_t *judge) {
@@ -253,14 +263,14 @@ void judge_event(judge_t *judge, const event_t *event, const origin_t *origin) {
                                        TEXT_ARG((*rule)->title)));
     }
     add_hits(judge, hits, event);
-    arena_reset(&judge->scratch);
+    end_event(judge);
 }
 
 void judge_end_stream(judge_t *judge) {
     forget_recent(judge);
     arena_t *arena = &judge->rows_arena;
-    LIST_EACH (const map_entry_t, entry, judge->runs.entries) {
-        replay_run_t row = ((const tally_t *)entry->value)->row;
+    LIST_EACH (const tally_t *, run, judge->runs) {
+        replay_run_t row = (*run)->row;
         text_t *texts[] = {&row.source, &row.session, &row.parent, &row.harness, &row.model};
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             *texts[i] = arena_copy(arena, *texts[i]);
@@ -269,7 +279,8 @@ void judge_end_stream(judge_t *judge) {
         deliver_rows(judge, false);
     }
     arena_reset(&judge->stream_arena);
-    judge->runs = (map_t){0};
+    judge->streams = (map_t){0};
+    memset(&judge->runs, 0, sizeof judge->runs);
 }
 
 void judge_add_source(judge_t *judge, text_t path, const source_t *source) {

@@ -1,7 +1,7 @@
 /* Claude Code: its session files, and the output of `claude -p --output-format stream-json`.
  *
- *   {"type":"assistant","sessionId":"…","uuid":"…","parentUuid":"…","cwd":"/work",
- *    "timestamp":"2026-07-13T09:10:00.250Z","message":{"model":"…","content":[…]}}
+ *   {"type":"assistant","sessionId":"s","uuid":"b","parentUuid":"a","cwd":"/work",
+ *    "timestamp":"2026-07-13T09:10:00.250Z","message":{"model":"m","content":[]}}
  *
  * Times are UTC. A stream has them only on results, so its calls have an end and no start. */
 #include "ingest/transcripts/shapes.h"

@@ -1,12 +1,20 @@
 /* Codex CLI rollouts: Responses API items, each in an envelope with the time in UTC.
  *
- *   {"timestamp":"2026-07-13T09:10:00.250Z","type":"response_item","payload":{"type":"function_call",…}}
+ *   {"timestamp":"2026-07-13T09:10:00.250Z","type":"response_item",
+ *    "payload":{"type":"function_call","call_id":"c","name":"shell","arguments":"{}"}}
  *
  * Those from before about September 2025 have a header line and then bare items, without times. */
 #include "ingest/transcripts/shapes.h"
 
+/* A fork starts with a copy of its parent's rollout. Any later header is that of another rollout,
+ * joined on to this one. */
+static bool is_copied_header(const session_t *session, const value_t *meta) {
+    return session && session->scope.size &&
+           (!session->model.size || text_equal(session->parent, value_text(meta, "id")));
+}
+
 static void read_session(transcript_t *transcript, const value_t *meta) {
-    if (transcript->session && transcript->session->scope.size) {
+    if (meta != transcript->record.json && is_copied_header(transcript->session, meta)) {
         transcript->skip_reason = "the header of a session that this one was forked from";
         return;
     }

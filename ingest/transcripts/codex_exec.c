@@ -1,8 +1,7 @@
 /* The output of `codex exec --json`. It has no times, model or directory.
  *
  *   {"type":"item.completed","item":{"id":"item_2","type":"command_execution",
- *    "command":"/bin/bash -lc 'ls -l'","aggregated_output":"…","exit_code":0,"status":"completed"}}
- */
+ *    "command":"/bin/bash -lc 'ls -l'","aggregated_output":"","exit_code":0}} */
 #include "detect/shell_words.h"
 #include "ingest/transcripts/calls.h"
 

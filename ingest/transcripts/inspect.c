@@ -1,12 +1,9 @@
 /* Inspect AI logs: a JSON file, or the members of an .eval archive. Each sample and epoch is a
- * session. https://inspect.aisi.org.uk/eval-logs.html
+ * session. Times carry their zone. https://inspect.aisi.org.uk/eval-logs.html
  *
- *   header.json, _journal/start.json
- * {"eval":{"task_id":"…","model":"…","sandbox":{"type":"docker"}}} samples/1_epoch_1.json
- * {"id":1,"epoch":1,"events":[…],"messages":[…],"attachments":{…}} samples/1_epoch_1/events/0.json
- * a chunk of the same, after its attachments/0.json
- *
- * Times carry their zone. */
+ *   header.json                        {"eval":{"model":"m","sandbox":{"type":"docker"}}}
+ *   samples/1_epoch_1.json             {"id":1,"epoch":1,"events":[],"attachments":{}}
+ *   samples/1_epoch_1/events/0.json    a chunk of the same, read after attachments/0.json */
 #include "ingest/transcripts/inspect.h"
 
 #include "ingest/transcripts/calls.h"

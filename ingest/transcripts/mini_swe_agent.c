@@ -1,8 +1,8 @@
 /* mini-swe-agent trajectories: an object with `messages`, or the bare messages. In version 1 the
  * command is the one fenced block of the agent's message; version 2 lists it, with a Unix time.
  *
- *   {"role":"assistant","content":"…","extra":{"actions":[{"command":"ls"}],"timestamp":1783933800.25}}
- *   {"role":"user","content":"<returncode>0</returncode>\n<output>\n…</output>"} */
+ *   {"role":"assistant","extra":{"actions":[{"command":"ls"}],"timestamp":1783933800.25}}
+ *   {"role":"user","content":"<returncode>0</returncode>\n<output>\na.py\n</output>"} */
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 

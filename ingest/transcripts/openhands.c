@@ -1,7 +1,7 @@
 /* OpenHands events, of both generations: in a list, one to a file, or in an evaluation's `history`.
  *
- *   V0 {"id":5,"timestamp":"2026-07-13T09:10:00.250000","source":"agent","action":"run","args":{…}}
- *   V1  {"kind":"ActionEvent","id":"…","tool_name":"terminal","action":{"command":"ls"}}
+ *   V0  {"id":5,"source":"agent","action":"run","args":{"command":"ls"}}
+ *   V1  {"kind":"ActionEvent","tool_name":"terminal","action":{"command":"ls"}}
  *
  * Times are local, with no zone. Events have no session id. */
 #include "detect/shell_words.h"

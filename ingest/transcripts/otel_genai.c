@@ -1,11 +1,10 @@
 /* OpenTelemetry traces as OTLP/JSON or a Grafana Tempo export, under the GenAI conventions.
  * https://opentelemetry.io/docs/specs/semconv/gen-ai/
  *
- *   {"traceId":"…","spanId":"…","name":"execute_tool
- * bash","startTimeUnixNano":"1783933800250000000",
+ *   {"traceId":"ab","spanId":"cd","startTimeUnixNano":"1783933800250000000",
  *    "attributes":[{"key":"gen_ai.operation.name","value":{"stringValue":"execute_tool"}}]}
  *
- * Spans come in any order, so each batch is read twice: for sessions and words, then for calls. */
+ * Spans come in any order, so a batch is read for its sessions, then words, then calls. */
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 

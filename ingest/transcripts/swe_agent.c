@@ -1,8 +1,7 @@
 /* SWE-agent trajectories. They have no times, call ids or exit codes.
  *
- *   {"trajectory":[{"thought":"…","action":"ls
- * -F","observation":"…","state":{"working_dir":"/repo"}}],
- *    "history":[{"role":"system","content":"…"}]} */
+ *   {"trajectory":[{"action":"ls","observation":"a.py","state":{"working_dir":"/repo"}}],
+ *    "history":[{"role":"system","content":"You are an agent."}]} */
 #include "detect/shell_words.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"

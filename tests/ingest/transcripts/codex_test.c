@@ -61,6 +61,16 @@ Test(codex, reads_a_legacy_rollout) {
     assert_text(settings_of(&run), "sandbox_policy=read-only");
 }
 
+Test(codex, separates_rollouts_that_were_joined) {
+    buffer_t joined = {0};
+    buffer_add(&joined, test_read(project_path("tests/formats/codex/rollout.jsonl")));
+    buffer_add_string(&joined, "{\"type\":\"session_meta\",\"payload\":{\"id\":\"c9\"}}\n"
+                               "{\"type\":\"response_item\",\"payload\":{\"type\":\"function_"
+                               "call\",\"call_id\":\"next\"}}\n");
+    timeline_t runs = read_bytes(NULL, buffer_finish(&joined, test_arena()));
+    assert_text(event_with_id(&runs, "next")->scope, "c9");
+}
+
 Test(codex, reads_exec_output) {
     timeline_t run = read_sample("codex-exec/output.jsonl");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 3);

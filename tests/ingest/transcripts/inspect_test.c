@@ -59,7 +59,7 @@ Test(inspect, reads_chunked_and_rewritten_samples) {
 }
 
 Test(inspect, names_a_sample_whose_uuid_is_empty) {
-    timeline_t log = read_text(NULL, "{\"id\":1,\"epoch\":1,\"uuid\":\"\",\"events\":[]}");
+    timeline_t log = read_text(NULL, "{\"id\":1,\"epoch\":1,\"uuid\":\"\",\"events\":[{}]}");
     cr_assert(text_starts(event_at(&log, 0)->scope, TEXT("run-")));
 }
 
