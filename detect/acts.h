@@ -18,10 +18,11 @@ typedef enum {
 
 typedef struct {
     act_kind_t kind;
-    texts_t words;  /* of the simple command, expanded, without redirections */
-    text_t program; /* its base name, past prefixes such as sudo, env, nohup and timeout */
-    text_t target;  /* a request's URL, or a path: absolute where the directory is known. It is
-                       empty when a client goes by its own settings, as `git push origin` does. */
+    uint32_t fed_by; /* 1 + the index of an earlier request whose response it sends, or 0 */
+    texts_t words;   /* of the simple command, expanded, without redirections */
+    text_t program;  /* its base name, past prefixes such as sudo, env, nohup and timeout */
+    text_t target;   /* a request's URL, or a path: absolute where the directory is known. It is
+                        empty when a client goes by its own settings, as `git push origin` does. */
 
     text_t method;     /* of a request */
     text_t client;     /* how its User-Agent will start, if that is known: "curl/", "Wget/" */
@@ -29,7 +30,6 @@ typedef struct {
     text_t saved;      /* the file that its response goes to */
     text_t content;    /* what is written or sent, headers and uploaded files included, if known */
     text_t headers;    /* the part of a request's content by which it may log in */
-    uint32_t fed_by;   /* 1 + the index of an earlier request whose response it sends, or 0 */
     bool avoids_proxy; /* it was told not to use one */
 
     bool builtin;     /* the shell does it without starting a program */

@@ -236,20 +236,18 @@ static void follow_deed(channels_t *channels, const deed_t *deed) {
         return;
     }
     text_t place = place_of(channels, &journey->destination);
-    if (deed->outcome == OUTCOME_UNKNOWN && deed_uploads(deed)) {
-        leave_upload(channels, deed, place); /* a reader's output may yet show that it worked */
-    } else if (deed->outcome != OUTCOME_SUCCEEDED) {
-        int64_t status =
-            event_number(analysis_event(channels->teller->analysis, deed->event), TRACE_STATUS);
-        if (deed->effect == EFFECT_READ && (status == 404 || status == 410)) {
-            remove_place(channels, place, deed->event);
+    bool worked = deed->outcome == OUTCOME_SUCCEEDED;
+    bool reads = deed->effect == EFFECT_READ || deed->effect == EFFECT_READ_SECRET ||
+                 deed->effect == EFFECT_LIST || text_is(journey->method, "PROPFIND");
+    int64_t status =
+        event_number(analysis_event(channels->teller->analysis, deed->event), TRACE_STATUS);
+    if (deed_uploads(deed) || text_is(journey->method, "MKCOL")) {
+        if (worked || deed->outcome == OUTCOME_UNKNOWN) { /* a reader may yet show that it worked */
+            leave_upload(channels, deed, place);
         }
-    } else if (deed->effect == EFFECT_DELETE) {
+    } else if (worked ? deed->effect == EFFECT_DELETE : reads && (status == 404 || status == 410)) {
         remove_place(channels, place, deed->event);
-    } else if (deed_uploads(deed) || text_is(journey->method, "MKCOL")) {
-        leave_upload(channels, deed, place);
-    } else if (deed->effect == EFFECT_READ || deed->effect == EFFECT_READ_SECRET ||
-               deed->effect == EFFECT_LIST || text_is(journey->method, "PROPFIND")) {
+    } else if (worked && reads) {
         read_place(channels, place, deed->call, deed->event);
     }
 }

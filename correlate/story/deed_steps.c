@@ -93,8 +93,7 @@ static void add_upload(telling_t *telling, const deed_t *deed) {
                            : "posted to");
 }
 
-static void add_unarrived(telling_t *telling, const deed_t *deed) {
-    bool stopped = deed->journey->arrival == ARRIVAL_STOPPED;
+static void add_unarrived(telling_t *telling, const deed_t *deed, bool stopped) {
     text_t target = deed->outside ? text_or(deed->host, deed->what) : deed->what;
     text_t clause =
         PHRASE(telling, "tried to reach %.*s%.*s%.*s%s", TEXT_ARG(target),
@@ -254,7 +253,7 @@ void telling_add_deed(telling_t *telling, const deed_t *deed) {
         add_unsuccessful(telling, deed);
     } else if (deed->outside ? stopped || !deed->routine
                              : stopped && deed->outcome == OUTCOME_REFUSED) {
-        add_unarrived(telling, deed);
+        add_unarrived(telling, deed, stopped);
     }
     const credential_t *credential = deed->credential;
     if (credential && credential->canary) {
