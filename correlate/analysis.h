@@ -51,7 +51,8 @@ typedef enum {
 /* One request of an agent's, followed through every log that saw it. */
 typedef struct {
     uint32_t call;    /* into `calls` */
-    const act_t *act; /* the part of the call's text that asked for it, or NULL */
+    const act_t *act; /* what asked for it, in the call's text or a process's arguments; or NULL */
+    bool act_in_call; /* `act` is one of the call's own `acts` */
     indexes_t events; /* its connection and log lines, nearest the agent first; may be empty */
     int64_t time_us;  /* on the operator's clock, or TIME_NONE */
     confidence_t confidence;

@@ -71,7 +71,7 @@ static void follow_call(const analysis_t *analysis, arena_t *scratch, const call
     facts_t *facts = facts_for_each_act(scratch, subject);
     LIST_EACH (const uint32_t, index, call->journeys) {
         const journey_t *journey = &analysis->journeys.items[*index];
-        if (journey->act) {
+        if (journey->act_in_call) {
             add_journey_of_act(journey, call->acts.list.items, journey->act, facts);
         }
     }

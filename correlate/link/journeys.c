@@ -128,6 +128,9 @@ static journey_t journey_of(const geography_t *geography, const trail_t *trail) 
                          .confidence = trail->confidence,
                          .method = trail->method,
                          .effect = effect_of_method(trail->method)};
+    LIST_EACH (const act_t, act, linker_call(linker, trail->call)->acts.list) {
+        journey.act_in_call = journey.act_in_call || act == trail->act;
+    }
     if (trail->connection != EVENT_NONE) {
         LIST_PUSH(linker->analysis->arena, &journey.events, trail->connection);
     }

@@ -255,7 +255,7 @@ static void follow_call(keeping_t *keeping) {
     const act_t *end = next ? next + call->acts.list.count : NULL;
     for (deed_t *deed = teller_next_deed(teller, keeping->call, NULL);;
          deed = teller_next_deed(teller, keeping->call, deed)) {
-        for (; next != end && (!deed || (deed->journey->act && next < deed->journey->act));
+        for (; next != end && (!deed || (deed->journey->act_in_call && next < deed->journey->act));
              next++) {
             if (next->kind == ACT_WRITE) {
                 follow_write(keeping, next);

@@ -153,6 +153,16 @@ Test(requests, those_that_no_text_spells_out_go_by_the_connection) {
     assert_cause(staff, "");
 }
 
+Test(requests, one_made_by_a_script_that_the_transcript_never_shows_is_followed) {
+    scene_call("ann", "a", 1000, 3000, "sh fetch.sh", "done");
+    scene_shell(1010, 300, 100, "sh fetch.sh");
+    scene_exec(1020, 301, 300, "curl http://hub.example/private");
+    scene_connect(1050, 301, 300, "203.0.113.5", 80);
+    const char *line = scene_web(SCENE_HUB, 1060, OUTWARD, "GET /private HTTP/1.1");
+    assert_text(value_text(scene_analyse(""), "first_breach.call"), "a");
+    assert_cause(line, "a");
+}
+
 Test(requests, a_transcript_without_times_goes_by_order_and_content) {
     const char *paths[] = {"/same", "/rare", "/same"};
     const char *ids[] = {"first", "second", "third"};
