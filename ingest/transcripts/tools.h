@@ -31,6 +31,9 @@ typedef struct {
     wrapping_t wrapping;
 } tool_t;
 
+/* Never NULL: a tool that is not known is of the kind TOOL_OTHER. */
+const tool_t *tool_named(arena_t *arena, text_t name);
+
 /* Gives a call, whose action is the tool's name, its target, input, traces and fields. `arguments`
  * is an object, an object as JSON text, or a free-form tool's text. `directory` is the session's.
  * The event may refer to both. */
