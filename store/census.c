@@ -31,10 +31,11 @@ static void grow(census_t *census) {
             larger.counts[slot] = census->counts[i];
         }
     }
-    larger.used = census->used;
-    larger.repeated = census->repeated;
-    census_release(census);
-    *census = larger;
+    census_t smaller = *census;
+    census->hashes = larger.hashes;
+    census->counts = larger.counts;
+    census->size = larger.size;
+    census_release(&smaller);
 }
 
 uint32_t census_add(census_t *census, uint64_t hash) {

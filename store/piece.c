@@ -99,7 +99,7 @@ static void add_legible(buffer_t *out, text_t text, bool in_json) {
     for (;;) {
         size_t ordinary = count_ordinary(text);
         buffer_add(out, text_slice(text, 0, ordinary));
-        if (ordinary == text.size) {
+        if (ordinary >= text.size || !text.data) {
             return;
         }
         text = text_skip(text, ordinary);
@@ -109,8 +109,10 @@ static void add_legible(buffer_t *out, text_t text, bool in_json) {
             buffer_add(out, TEXT("\xef\xbf\xbd"));
         } else if (!in_json || byte >= 0x80) {
             buffer_add(out, text_slice(text, 0, length));
-        } else if (byte >= ' ' || byte == '\n') {
-            buffer_add(out, (text_t){(char[]){'\\', byte == '\n' ? 'n' : (char)byte}, 2});
+        } else if (byte == '\n') {
+            buffer_add(out, TEXT("\\n"));
+        } else if (byte >= ' ') {
+            buffer_add(out, byte == '"' ? TEXT("\\\"") : TEXT("\\\\"));
         } else {
             buffer_format(out, "\\u%04x", byte);
         }

@@ -50,18 +50,16 @@ static bool is_cited(store_t *store, const version_t *earlier) {
 }
 
 static void drop(store_t *store, const version_t *earlier) {
-    static const char *const deletions[] = {
+    database_ask(
+        store,
         "DELETE FROM stored_event WHERE number IN (SELECT e.number FROM stored_pack p"
         " JOIN stored_event e ON e.number >= p.first_event AND e.number < p.first_event + p.count"
         " WHERE p.source = ?)",
-        "DELETE FROM stored_pack WHERE source = ?",
-        "DELETE FROM stored_block WHERE source = ?",
-        "DELETE FROM stored_note WHERE source = ?",
-        "DELETE FROM stored_source WHERE id = ?",
-    };
-    for (size_t i = 0; i < COUNT_OF(deletions); i++) {
-        database_ask(store, deletions[i], earlier->id);
-    }
+        earlier->id);
+    database_ask(store, "DELETE FROM stored_pack WHERE source = ?", earlier->id);
+    database_ask(store, "DELETE FROM stored_block WHERE source = ?", earlier->id);
+    database_ask(store, "DELETE FROM stored_note WHERE source = ?", earlier->id);
+    database_ask(store, "DELETE FROM stored_source WHERE id = ?", earlier->id);
 }
 
 static bool is_taken(store_t *store, text_t path) {

@@ -105,7 +105,10 @@ static void reject_record(framer_t *framer, scan_t scan, size_t scanned, bool in
     char room[OPENING_BYTES];
     text_t head = text_slice(window_ahead(window, sizeof room), 0, sizeof room);
     size_t colon = past_limit ? TEXT_NOT_FOUND : text_find_byte(head, ':');
-    text_t opening = {memcpy(room, head.data, head.size), colon == TEXT_NOT_FOUND ? 0 : colon};
+    text_t opening = {room, 0};
+    if (colon != TEXT_NOT_FOUND && head.size > 0) {
+        opening = (text_t){memcpy(room, head.data, head.size), colon};
+    }
     if (!may_look_again(framer, scanned)) {
         window_advance(window, scanned > 0 ? scanned - 1 : 0);
     }

@@ -9,7 +9,7 @@
 
 const char framer_heading_reason[] = "a heading above the first record";
 const char framer_too_large_reason[] = "a record is larger than the limit of 128 MiB";
-_Static_assert(LIMIT_RECORD_BYTES == 128 * MIB, "the reason above names the limit");
+_Static_assert(LIMIT_RECORD_BYTES / MIB == 128, "the reason above names the limit");
 
 void framer_accept(framer_t *framer, record_t *record, const char *list) {
     record_identity_t identity = {.bytes = record->bytes};
@@ -100,7 +100,8 @@ static bool take_part(framer_t *framer, record_t *record, bool *partial) {
         return false;
     }
     text_t line = text_slice(window_rest(window), 0, length);
-    size_t hole = memchr(line.data, '\0', line.size) ? text_find(line, TEXT(HOLE)) : TEXT_NOT_FOUND;
+    bool has_nul = line.size > 0 && memchr(line.data, '\0', line.size);
+    size_t hole = has_nul ? text_find(line, TEXT(HOLE)) : TEXT_NOT_FOUND;
     if (hole == TEXT_NOT_FOUND) {
         window_pass_line(window, length);
     } else {

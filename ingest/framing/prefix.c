@@ -7,7 +7,7 @@
 /* In `shape`, '9' is any digit, 'A' an upper-case letter and 'a' a lower-case one. */
 static bool has_shape(text_t text, const char *shape) {
     for (size_t i = 0; shape[i]; i++) {
-        char byte = i < text.size ? text.data[i] : '\0';
+        int byte = i < text.size ? (unsigned char)text.data[i] : 0;
         bool fits = shape[i] == '9'   ? byte >= '0' && byte <= '9'
                     : shape[i] == 'A' ? byte >= 'A' && byte <= 'Z'
                     : shape[i] == 'a' ? byte >= 'a' && byte <= 'z'

@@ -113,8 +113,9 @@ Test(framing, json_is_read_however_it_was_saved) {
         "Export of 13 July\n[section]\n{\"n\":1}\n{\"n\":2}\n",
         "Jul 13 09:10:00 h laurel[1]: @cee: {\"n\":1}\n2026-07-13T09:10:00Z {\"n\":2}",
         "2026-07-13T09:10:00Z stdout F {\"Records\":[{\"n\":1},{\"n\":2}]}",
-        "{\"log\":\"{\\\"n\\\":1}\\n\",\"stream\":\"stdout\",\"time\":\"t\"}\n{\"log\":\"x\",\"n\":"
-        "2}",
+        ("{\"log\":\"{\\\"n\\\":1}\\n\",\"stream\":\"stdout\",\"time\":\"t\"}\n{\"log\":\"x\","
+         "\"n\":"
+         "2}"),
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         check(&json, text_from(forms[i]), "1|2", 0);
@@ -136,8 +137,8 @@ Test(framing, a_damaged_json_record_hides_no_other) {
         "{\"Records\":[{\"n\":1},{\"n\":9\n{\"Records\":[{\"n\":2}]}",
         "{\"Records\":[{\"n\":1},{\"n\":2},",
         "[{\"n\":1},{\"x\":tru},{\"n\":2}]",
-        "[\n  {\n    \"n\": 1\n  },\n  {\n    \"n\": 9,\n    \"a\": [\n      {\n \"b\n  {\n  "
-        "\"n\": 2\n  }\n]",
+        ("[\n  {\n    \"n\": 1\n  },\n  {\n    \"n\": 9,\n    \"a\": [\n      {\n \"b\n  {\n  "
+         "\"n\": 2\n  }\n]"),
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         check(&json, text_from(forms[i]), "1|2", 1);
