@@ -9,6 +9,7 @@ static const struct argp_option options[] = {
      "Judge expiry and deadlines at this time (default: the last event or milestone)", 0},
     OPTION_CASE,
     OPTION_RULES,
+    OPTION_THREADS,
     OPTION_JSON,
     {0},
 };
@@ -41,10 +42,11 @@ static status_t run(const invocation_t *invocation) {
     inquiry_t inquiry = {0};
     failure_t failure;
     int64_t as_of_us = cli_time(invocation, OPTION_AS_OF);
+    unsigned threads = (unsigned)cli_number(invocation, 't', 0);
     bool done = cli_load_knowledge(invocation, KNOW_RULES | KNOW_SECRETS, &knowledge, &failure) &&
                 inquiry_open(&inquiry, cli_operand(invocation, 0), STORE_WRITE,
                              cli_option(invocation, 'c'), &failure) &&
-                inquiry_correlate(&inquiry, &knowledge, as_of_us, &failure);
+                inquiry_correlate(&inquiry, &knowledge, as_of_us, threads, &failure);
     if (done) {
         print_result(invocation, &inquiry);
     }

@@ -90,6 +90,7 @@ typedef struct {
     const secret_patterns_t *secret_patterns;
     timeline_t *timeline;
     int64_t as_of_us;
+    unsigned threads; /* 0 for one per processor */
     json_t *findings;
 
     /* From attribution */

@@ -1,9 +1,12 @@
 /* Running the rules over a case: whose matches count, and what came of each. */
+#include "base/parallel.h"
 #include "correlate/facts.h"
 #include "detect/act_outcome.h"
 
 /* Events cited for one rule in the findings. */
 #define CITED_EVENTS 20
+/* The events are scanned in this many parts, however many threads there are. */
+#define STRETCHES 16
 
 typedef struct {
     analysis_t *analysis;
@@ -107,25 +110,89 @@ static const event_t *track_process(finder_t *finder, arena_t *scratch, const ev
     return found;
 }
 
-static void scan_events(finder_t *finder) {
+static const event_t **find_parents(finder_t *finder) {
     const analysis_t *analysis = finder->analysis;
-    scanner_t *scanner = scanner_create(analysis->rules);
+    const event_t **parents = arena_alloc(&finder->arena, analysis->order.count, sizeof(event_t *));
     arena_t scratch = {0};
     LIST_EACH (const uint32_t, event, analysis->order) {
+        parents[*event] = track_process(finder, &scratch, analysis_event(analysis, *event));
         arena_reset(&scratch);
-        const event_t *parent = track_process(finder, &scratch, analysis_event(analysis, *event));
-        if (analysis->timeline->attributions[*event].standing == STANDING_HOUSEKEEPING) {
-            continue;
-        }
-        subject_t subject = facts_describe(analysis, &scratch, *event);
-        subject.parent = parent;
-        hits_t hits = scanner_scan(scanner, &subject);
-        add_hits(finder, hits);
-        add_doubts(finder, hits, *event);
     }
-    add_hits(finder, scanner_conclude(scanner));
     arena_release(&scratch);
-    scanner_free(scanner);
+    return parents;
+}
+
+typedef struct {
+    uint32_t event;
+    hits_t hits;
+} scanned_t;
+
+/* A run of the events in time order, which one thread scans. */
+typedef struct {
+    const analysis_t *analysis;
+    const event_t **parents;
+    indexes_t events;
+    scanner_t *scanner;
+    arena_t arena;
+    LIST(scanned_t) found;
+} stretch_t;
+
+static void keep_hits(stretch_t *stretch, uint32_t event, hits_t hits) {
+    scanned_t kept = {.event = event};
+    LIST_EACH (const hit_t, hit, hits.list) {
+        LIST_PUSH(&stretch->arena, &kept.hits.list, *hit);
+    }
+    LIST_EACH (const rule_t *, rule, hits.undecided) {
+        LIST_PUSH(&stretch->arena, &kept.hits.undecided, *rule);
+    }
+    if (hits.list.count || hits.undecided.count) {
+        LIST_PUSH(&stretch->arena, &stretch->found, kept);
+    }
+}
+
+static void scan_stretch(void *stretches, size_t index) {
+    stretch_t *stretch = (stretch_t *)stretches + index;
+    const analysis_t *analysis = stretch->analysis;
+    arena_t scratch = {0};
+    LIST_EACH (const uint32_t, event, stretch->events) {
+        if (analysis->timeline->attributions[*event].standing != STANDING_HOUSEKEEPING) {
+            subject_t subject = facts_describe(analysis, &scratch, *event);
+            subject.parent = stretch->parents[*event];
+            keep_hits(stretch, *event, scanner_scan(stretch->scanner, &subject));
+            arena_reset(&scratch);
+        }
+    }
+    arena_release(&scratch);
+}
+
+static void scan_events(finder_t *finder) {
+    const analysis_t *analysis = finder->analysis;
+    const event_t **parents = find_parents(finder);
+    stretch_t stretches[STRETCHES];
+    for (size_t i = 0; i < STRETCHES; i++) {
+        uint32_t from = (uint32_t)(analysis->order.count * i / STRETCHES);
+        uint32_t to = (uint32_t)(analysis->order.count * (i + 1) / STRETCHES);
+        stretches[i] = (stretch_t){.analysis = analysis,
+                                   .parents = parents,
+                                   .events = {analysis->order.items + from, to - from, 0},
+                                   .scanner = scanner_create(analysis->rules)};
+    }
+    parallel_for(STRETCHES, parallel_threads(analysis->threads), scan_stretch, stretches);
+
+    scanner_t *whole = scanner_create(analysis->rules);
+    for (size_t i = 0; i < STRETCHES; i++) {
+        LIST_EACH (const scanned_t, scanned, stretches[i].found) {
+            add_hits(finder, scanned->hits);
+            add_doubts(finder, scanned->hits, scanned->event);
+        }
+        scanner_absorb(whole, stretches[i].scanner);
+    }
+    add_hits(finder, scanner_conclude(whole));
+    scanner_free(whole);
+    for (size_t i = 0; i < STRETCHES; i++) {
+        scanner_free(stretches[i].scanner);
+        arena_release(&stretches[i].arena);
+    }
 }
 
 /* What the accounts of one call, under one rule, say where they say anything. */

@@ -216,6 +216,17 @@ hits_t scanner_scan(scanner_t *scanner, const subject_t *subject) {
     return scanner->hits;
 }
 
+void scanner_absorb(scanner_t *scanner, const scanner_t *later) {
+    for (uint32_t rule = 0; rule < scanner->rules->ready.count; rule++) {
+        LIST_EACH (const sighting_t, theirs, later->sightings[rule]) {
+            sighting_t sighting = *theirs;
+            sighting.serial += scanner->view.serial;
+            LIST_PUSH(&scanner->per_run, &scanner->sightings[rule], sighting);
+        }
+    }
+    scanner->view.serial += later->view.serial;
+}
+
 static void add_correlation_hit(scanner_t *scanner, const rule_t *rule, const sighting_t *found) {
     hit_t hit = {.rule = rule, .outcome = found->outcome};
     LIST_EACH (const uint32_t, event, found->events) {

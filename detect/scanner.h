@@ -88,6 +88,9 @@ void scanner_free(scanner_t *scanner);
 /* The hits are valid until the scanner is next used. It keeps nothing of the subject but copies of
  * the few values that correlation rules need. */
 hits_t scanner_scan(scanner_t *scanner, const subject_t *subject);
+/* Takes on what `later` has scanned, as if `scanner` had gone on to scan it. `later` must not be
+ * used or freed until `scanner` has concluded. */
+void scanner_absorb(scanner_t *scanner, const scanner_t *later);
 /* The hits of correlation rules over all that was scanned since this was last called. Call it at
  * the end of each run or case. */
 hits_t scanner_conclude(scanner_t *scanner);

@@ -58,6 +58,7 @@ static void add_delay(buffer_t *out, int64_t us) {
         int64_t us;
         char letter;
     } units[] = {{DAY_US, 'd'}, {HOUR_US, 'h'}, {MINUTE_US, 'm'}, {SECOND_US, 's'}};
+    us -= us % SECOND_US;
     size_t unit = 0;
     while (unit + 1 < COUNT_OF(units) && (us == 0 || us % units[unit].us != 0)) {
         unit++;

@@ -116,5 +116,5 @@ bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *f
     return check_case_path(job->case_path, failure) &&
            open_store(job, inquiry, root, case_file, failure) &&
            pipeline_ingest(inquiry->store, &ingest, failure) &&
-           inquiry_correlate(inquiry, job->knowledge, job->as_of_us, failure);
+           inquiry_correlate(inquiry, job->knowledge, job->as_of_us, job->threads, failure);
 }

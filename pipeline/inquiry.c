@@ -11,7 +11,7 @@ bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
 }
 
 bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge, int64_t as_of_us,
-                       failure_t *failure) {
+                       unsigned threads, failure_t *failure) {
     if (!store_load_timeline(inquiry->store, &inquiry->arena, false, &inquiry->timeline, failure)) {
         return false;
     }
@@ -22,6 +22,7 @@ bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge, int64_t
         .secret_patterns = knowledge->secret_patterns,
         .timeline = &inquiry->timeline,
         .as_of_us = as_of_us,
+        .threads = threads,
     };
     correlate(&inquiry->analysis);
     return store_save_results(inquiry->store, &inquiry->timeline, inquiry->analysis.findings,

@@ -18,7 +18,7 @@ typedef struct {
 MUST_CHECK bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
                              const char *case_path, failure_t *failure);
 /* The second stage: loads the timeline, correlates it, and keeps the results in the store.
- * `as_of_us` may be TIME_NONE. */
+ * `as_of_us` may be TIME_NONE, and `threads` 0 for one per processor. */
 MUST_CHECK bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge,
-                                  int64_t as_of_us, failure_t *failure);
+                                  int64_t as_of_us, unsigned threads, failure_t *failure);
 void inquiry_release(inquiry_t *inquiry);

@@ -13,6 +13,7 @@
 
 #define WINDOW_BYTES 12
 #define SHORTEST_SECRET_BYTES 6
+#define PLAINLY_HEX_BYTES 32
 #define FILTER_BITS 20
 #define LONGEST_REMEMBERED_BYTES 512
 
@@ -118,22 +119,22 @@ static bool mark_plain(const redactor_t *redactor, text_t text, bool *hidden) {
 }
 
 typedef struct {
-    const char *symbols; /* its alphabet, besides digits and letters up to `last_letter` */
-    char last_letter;
-    size_t group;    /* the characters that encode a whole number of bytes */
-    size_t shortest; /* run that could hold a secret */
+    char last_letter; /* its alphabet is the digits and the letters up to this one */
+    bool has_symbols; /* and those of either spelling of base64 */
+    size_t group;     /* the characters that encode a whole number of bytes */
+    size_t shortest;  /* run that could hold a secret */
     bool (*decode)(arena_t *arena, text_t encoded, text_t *bytes);
 } encoding_t;
 
 static const encoding_t encodings[] = {
-    {"", 'f', 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
-    {"+/-_", 'z', 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
+    {'f', false, 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
+    {'z', true, 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
 };
 
 static bool in_alphabet(const encoding_t *encoding, char byte) {
     int lower = byte | 0x20;
     return (byte >= '0' && byte <= '9') || (lower >= 'a' && lower <= encoding->last_letter) ||
-           (byte > '*' && strchr(encoding->symbols, byte));
+           (encoding->has_symbols && (byte == '+' || byte == '/' || byte == '-' || byte == '_'));
 }
 
 /* A piece of a compressed stream cannot be searched, so one is taken to hold a secret. */
@@ -157,6 +158,15 @@ static bool run_holds_secret(redactor_t *redactor, const encoding_t *encoding, t
     return false;
 }
 
+/* Hex is also sound base64, but of noise; auditd writes a great deal of it. */
+static bool is_plainly_hex(text_t run) {
+    size_t count = 0;
+    while (count < run.size && in_alphabet(&encodings[0], run.data[count])) {
+        count++;
+    }
+    return count == run.size && count >= PLAINLY_HEX_BYTES;
+}
+
 static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t text, bool *hidden,
                       int depth) {
     bool found = false;
@@ -165,8 +175,9 @@ static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t t
         while (end < text.size && in_alphabet(encoding, text.data[end])) {
             end++;
         }
-        if (end - start >= encoding->shortest &&
-            run_holds_secret(redactor, encoding, text_slice(text, start, end), depth)) {
+        text_t run = text_slice(text, start, end);
+        if (run.size >= encoding->shortest && !(encoding->has_symbols && is_plainly_hex(run)) &&
+            run_holds_secret(redactor, encoding, run, depth)) {
             memset(hidden + start, true, end - start);
             found = true;
         }

@@ -15,6 +15,12 @@
 #define ROUND_ALLOWANCE_BITS 1.0
 #define ZERO_ALLOWANCE_BITS 4.0
 
+/* A ballot closes at the most voters, or at enough of them once their votes are very many. */
+#define MOST_ASKED 20000
+#define MOST_VOTERS 400
+#define ENOUGH_VOTERS 60
+#define MANY_EDGES 50000
+
 typedef struct {
     window_t offsets;
     double bits;
@@ -37,7 +43,19 @@ static windows_t merge_overlapping(arena_t *arena, const window_t *offsets, size
     return merged;
 }
 
+bool ballot_next(ballot_t *ballot, uint32_t count, uint32_t *voter) {
+    /* Stepping by a prime above any count visits each once. */
+    const uint64_t step = 2654435761U;
+    uint32_t wanted = ballot->edges.count > MANY_EDGES ? ENOUGH_VOTERS : MOST_VOTERS;
+    if (ballot->asked >= count || ballot->asked >= MOST_ASKED || ballot->voters >= wanted) {
+        return false;
+    }
+    *voter = (uint32_t)(ballot->asked++ * step % count);
+    return true;
+}
+
 void ballot_vote(ballot_t *ballot, const window_t *offsets, size_t count) {
+    ballot->voters += count > 0;
     arena_t scratch = {0};
     windows_t backed = merge_overlapping(&scratch, offsets, count);
     int64_t nearby_us = 0;

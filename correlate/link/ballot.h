@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     arena_t *arena;
     LIST(vote_edge_t) edges;
+    uint32_t asked;
+    uint32_t voters;
 } ballot_t;
 
 typedef struct {
@@ -23,11 +25,12 @@ typedef struct {
     uint32_t votes;
 } tally_t;
 
-/* Enough voters to settle any offset; with more to hand, ask an even sample. */
-#define BALLOT_VOTERS 400
 /* A voter that matches more records than this is too common to be worth asking. */
 #define BALLOT_CHOICES 2000
 
+/* Gives the next of `count` possible voters to ask, in an order that is spread over them all. False
+ * when all have been asked, or enough to settle any offset. */
+bool ballot_next(ballot_t *ballot, uint32_t count, uint32_t *voter);
 /* Adds one voter. `offsets` must be in order of `from_us`. The more of the offsets nearby
  * that the voter also backs, the less its vote weighs: a common URL fits any clock. */
 void ballot_vote(ballot_t *ballot, const window_t *offsets, size_t count);

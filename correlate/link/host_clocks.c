@@ -21,8 +21,7 @@ static void set_clock(linker_t *linker, log_t *log) {
     ballot_t ballot = {.arena = &arena};
     map_t scripts = index_scripts(linker, &arena, log);
     LIST(window_t) offsets = {0};
-    uint32_t call_count = linker->analysis->calls.count;
-    for (uint32_t call = 0; call < call_count; call += call_count / BALLOT_VOTERS + 1) {
+    for (uint32_t call = 0; ballot_next(&ballot, linker->analysis->calls.count, &call);) {
         const event_t *event = linker_event(linker, linker_call(linker, call)->event);
         const moments_t *execs = map_get(&scripts, text_trim(event_trace(event, TRACE_SCRIPT)));
         window_t ran = linker->runs[call].window;

@@ -78,9 +78,9 @@ static moments_t choices_of(const hop_t *hop, arena_t *arena, const trail_t *tra
     return choices;
 }
 
-static bool cast_vote(const hop_t *hop, arena_t *arena, ballot_t *ballot, const trail_t *trail) {
+static void cast_vote(const hop_t *hop, arena_t *arena, ballot_t *ballot, const trail_t *trail) {
     if (trail->stopped || trail->hearsay == HEARSAY_CUT_OFF || window_length(trail->window) < 0) {
-        return false;
+        return;
     }
     moments_t choices = choices_of(hop, arena, trail);
     window_t made = after_anchor(trail, SLOW_FACTOR);
@@ -95,19 +95,14 @@ static bool cast_vote(const hop_t *hop, arena_t *arena, ballot_t *ballot, const 
         }
     }
     ballot_vote(ballot, offsets.items, offsets.count);
-    return offsets.count > 0;
 }
 
 void hop_set_clock(hop_t *hop) {
-    /* Stepping by a prime visits every trail once, spread over the whole case at any point. */
-    const uint64_t step = 2654435761U;
     arena_t scratch = {0};
     ballot_t ballot = {.arena = &hop->arena};
     uint32_t count = hop->log->basis == CLOCK_TOO_FEW_TRACES ? hop->linker->trails->list.count : 0;
-    for (uint32_t asked = 0, voters = 0;
-         asked < count && voters < BALLOT_VOTERS && asked < 50 * BALLOT_VOTERS; asked++) {
-        voters +=
-            cast_vote(hop, &scratch, &ballot, hop_trail(hop, (uint32_t)(asked * step % count)));
+    for (uint32_t trail = 0; ballot_next(&ballot, count, &trail);) {
+        cast_vote(hop, &scratch, &ballot, hop_trail(hop, trail));
         arena_reset(&scratch);
     }
     arena_release(&scratch);

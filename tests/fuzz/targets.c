@@ -89,6 +89,7 @@ static void fuzz_analysis(arena_t *arena, text_t input) {
                                .rules = built_in()->rules,
                                .secret_patterns = built_in()->secret_patterns,
                                .timeline = &timeline,
+                               .threads = 1,
                                .as_of_us = TIME_NONE};
         correlate(&analysis);
         json_decref(analysis.findings);
