@@ -4,8 +4,8 @@
 #include "base/memory.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <sanitizer/asan_interface.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -107,21 +107,31 @@ text_t arena_integer(arena_t *arena, int64_t number) {
     return arena_copy(arena, (text_t){digits + start, sizeof digits - start});
 }
 
-text_t arena_format(arena_t *arena, const char *format, ...) {
+text_t arena_vformat(arena_t *arena, const char *format, va_list arguments) {
     char small[256];
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(small, sizeof small, format, arguments);
-    va_end(arguments);
+    va_list trial;
+    va_copy(trial, arguments);
+    int length = vsnprintf(small, sizeof small, format, trial);
+    va_end(trial);
     size_t size = length > 0 ? (size_t)length : 0;
     if (size < sizeof small) {
         return arena_copy(arena, (text_t){small, size});
     }
     char *large = arena_reserve(arena, size + 1);
-    va_start(arguments, format);
     vsnprintf(large, size + 1, format, arguments);
-    va_end(arguments);
     return (text_t){large, size};
+}
+
+text_t arena_format(arena_t *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_t text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *arena_count(arena_t *arena, uint64_t count, const char *noun) {
+    return arena_format(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s").data;
 }
 
 void arena_reset(arena_t *arena) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include <stdarg.h>
 
 typedef struct {
     struct arena_page *pages;
@@ -21,6 +22,10 @@ text_t arena_copy(arena_t *arena, text_t text);
 text_t arena_lower(arena_t *arena, text_t text);
 text_t arena_integer(arena_t *arena, int64_t number);
 __attribute__((format(printf, 2, 3))) text_t arena_format(arena_t *arena, const char *format, ...);
+__attribute__((format(printf, 2, 0))) text_t arena_vformat(arena_t *arena, const char *format,
+                                                           va_list arguments);
+/* "1 file", "2 files" */
+const char *arena_count(arena_t *arena, uint64_t count, const char *noun);
 
 /* Forgets all contents but keeps one page, so that a loop can reuse the arena cheaply. */
 void arena_reset(arena_t *arena);

@@ -23,16 +23,10 @@ void hasher_add(hasher_t *hasher, text_t bytes) {
     SHA256_Update(hasher->context, bytes_of(bytes), bytes.size);
 }
 
-digest_t hasher_peek(hasher_t *hasher) {
-    hasher_add(hasher, TEXT(""));
-    SHA256_CTX copy = *hasher->context;
-    digest_t digest;
-    SHA256_Final(digest.bytes, &copy);
-    return digest;
-}
-
 digest_t hasher_finish(hasher_t *hasher) {
-    digest_t digest = hasher_peek(hasher);
+    digest_t digest;
+    hasher_add(hasher, TEXT(""));
+    SHA256_Final(digest.bytes, hasher->context);
     free(hasher->context);
     hasher->context = NULL;
     return digest;

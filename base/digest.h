@@ -13,8 +13,6 @@ typedef struct {
 } hasher_t;
 
 void hasher_add(hasher_t *hasher, text_t bytes);
-/* The digest so far; more may be added afterwards. */
-digest_t hasher_peek(hasher_t *hasher);
 /* Gives the digest and releases the hasher, which is then as new. */
 digest_t hasher_finish(hasher_t *hasher);
 

@@ -15,12 +15,8 @@ static const struct {
 };
 
 static text_t take_run(text_t *rest, int (*belongs)(int)) {
-    size_t size = 0;
-    while (size < rest->size && belongs((unsigned char)rest->data[size])) {
-        size++;
-    }
-    text_t run = text_slice(*rest, 0, size);
-    *rest = text_skip(*rest, size);
+    text_t run = text_leading(*rest, belongs);
+    *rest = text_skip(*rest, run.size);
     return run;
 }
 

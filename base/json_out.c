@@ -103,6 +103,14 @@ json_t *json_from_format(const char *format, ...) {
     return string;
 }
 
+json_t *json_from_members(const json_member_t *members, size_t count) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < count; i++) {
+        json_object_set_new_nocheck(object, members[i].key, members[i].value);
+    }
+    return object;
+}
+
 text_t json_text(const json_t *string) {
     return (text_t){json_string_value(string), json_string_length(string)};
 }

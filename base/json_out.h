@@ -1,5 +1,4 @@
-/* Building JSON with jansson from sandtrail's own types. Each json_from_ returns a new reference.
- */
+/* Building JSON with jansson from our own types. Each json_from_ returns a new reference. */
 #pragma once
 
 #include "base/buffer.h"
@@ -16,6 +15,14 @@ json_t *json_from_time(int64_t us);
 json_t *json_from_value(const value_t *value);
 /* A string made as by printf, with invalid UTF-8 as U+FFFD. */
 __attribute__((format(printf, 1, 2))) json_t *json_from_format(const char *format, ...);
+
+typedef struct {
+    const char *key;
+    json_t *value; /* the reference is taken over */
+} json_member_t;
+
+/* An object from a table, which reads better than a long format for json_pack. */
+json_t *json_from_members(const json_member_t *members, size_t count);
 
 /* A view of a string; empty for anything else. */
 text_t json_text(const json_t *string);

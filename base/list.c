@@ -44,3 +44,12 @@ text_t texts_join(arena_t *arena, texts_t texts, const char *separator) {
     }
     return buffer_finish(&joined, arena);
 }
+
+bool indexes_contain(indexes_t indexes, uint32_t wanted) {
+    LIST_EACH (uint32_t, index, indexes) {
+        if (*index == wanted) {
+            return true;
+        }
+    }
+    return false;
+}

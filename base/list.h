@@ -31,6 +31,7 @@ typedef LIST(text_t) texts_t;
 typedef LIST(uint32_t) indexes_t;
 
 bool texts_contain(texts_t texts, text_t text);
+bool indexes_contain(indexes_t indexes, uint32_t wanted);
 /* Appends `text`, without copying its bytes, unless it is empty or already there. */
 void texts_add_new(arena_t *arena, texts_t *texts, text_t text);
 text_t texts_join(arena_t *arena, texts_t texts, const char *separator);

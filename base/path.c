@@ -53,3 +53,34 @@ bool path_within(text_t folder, text_t path) {
     }
     return within;
 }
+
+bool path_is_below(text_t folder, text_t path) {
+    if (text_ends(folder, TEXT("/"))) {
+        folder.size--;
+    }
+    return text_take(&path, folder) && (!path.size || path.data[0] == '/');
+}
+
+text_t path_home(text_t path) {
+    text_t rest = path;
+    if (path_is_below(TEXT("/root"), path)) {
+        return TEXT("/root");
+    }
+    if (!text_take(&rest, TEXT("/home/")) && !text_take(&rest, TEXT("/Users/"))) {
+        return (text_t){0};
+    }
+    size_t start = path.size - rest.size;
+    return text_slice(path, 0, start + text_cut(&rest, '/').size);
+}
+
+text_t path_from(arena_t *arena, text_t folder, text_t name) {
+    if (!folder.size || text_starts(name, TEXT("/"))) {
+        return name;
+    }
+    text_take(&name, TEXT("./"));
+    if (!name.size || text_is(name, ".")) {
+        return folder;
+    }
+    return arena_format(arena, "%.*s%s%.*s", TEXT_ARG(folder),
+                        text_ends(folder, TEXT("/")) ? "" : "/", TEXT_ARG(name));
+}

@@ -55,17 +55,9 @@ static void skip_all_of(text_t *rest, const char *bytes) {
     }
 }
 
-static text_t leading_letters(text_t text) {
-    size_t count = 0;
-    while (count < text.size && isalpha((unsigned char)text.data[count])) {
-        count++;
-    }
-    return text_slice(text, 0, count);
-}
-
 /* Takes one of `names` or its first three or more letters; gives its number from 1, or 0. */
 static int take_name(text_t *rest, const char *const *names, size_t count) {
-    text_t word = leading_letters(*rest);
+    text_t word = text_leading(*rest, isalpha);
     for (size_t i = 0; word.size >= 3 && i < count; i++) {
         if ((word.data[0] | 0x20) == names[i][0] &&
             text_equal_nocase(word, text_slice(text_from(names[i]), 0, word.size))) {
@@ -77,7 +69,7 @@ static int take_name(text_t *rest, const char *const *names, size_t count) {
 }
 
 static bool take_keyword(text_t *rest, text_t keyword) {
-    if (!text_equal_nocase(leading_letters(*rest), keyword)) {
+    if (!text_equal_nocase(text_leading(*rest, isalpha), keyword)) {
         return false;
     }
     *rest = text_skip(*rest, keyword.size);
@@ -176,7 +168,7 @@ static bool take_clock(text_t *rest, civil_t *civil, int32_t *precision_us) {
 static bool take_zone(text_t *rest, civil_t *civil) {
     static const char *const utc_names[] = {"Z", "UTC", "GMT"};
     skip_all_of(rest, " ");
-    text_t word = leading_letters(*rest);
+    text_t word = text_leading(*rest, isalpha);
     bool named = word.size && text_index(word, utc_names, COUNT_OF(utc_names)) >= 0;
     text_t offset = text_skip(*rest, named ? word.size : 0);
     *rest = offset;

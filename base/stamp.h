@@ -27,6 +27,16 @@ typedef struct {
  * 01/02/2026 is refused, as its order cannot be known; 13/02/2026 and 02/13/2026 are read. */
 bool stamp_parse(text_t text, int default_year, stamp_t *stamp);
 
+/* The earlier of two times, passing over TIME_NONE. */
+static inline int64_t time_earliest(int64_t a_us, int64_t b_us) {
+    return a_us == TIME_NONE || (b_us != TIME_NONE && b_us < a_us) ? b_us : a_us;
+}
+
+/* A time from a clock that runs `offset_us` ahead, put right. TIME_NONE stays as it is. */
+static inline int64_t time_corrected(int64_t logged_us, int64_t offset_us) {
+    return logged_us == TIME_NONE ? TIME_NONE : logged_us - offset_us;
+}
+
 /* RFC 3339 in UTC, with as many of 0, 3 or 6 decimals as the value needs. Empty for TIME_NONE. */
 text_t stamp_format(arena_t *arena, int64_t us);
 /* A length of time for people, rounded to its largest unit: "29 s", "11 h", "4 d". */

@@ -91,9 +91,21 @@ text_t text_word(text_t *rest) {
     return word;
 }
 
+text_t text_leading(text_t text, int (*belongs)(int)) {
+    size_t size = 0;
+    while (size < text.size && belongs((unsigned char)text.data[size])) {
+        size++;
+    }
+    return text_slice(text, 0, size);
+}
+
 text_t text_basename(text_t path) {
     size_t slash = text_find_last_byte(path, '/');
     return slash == TEXT_NOT_FOUND ? path : text_skip(path, slash + 1);
+}
+
+text_t text_folder(text_t path) {
+    return text_slice(path, 0, path.size - text_basename(path).size);
 }
 
 int text_index(text_t text, const char *const *names, size_t count) {
@@ -105,6 +117,31 @@ int text_index(text_t text, const char *const *names, size_t count) {
         }
     }
     return -1;
+}
+
+bool text_listed(text_t word, const char *list) {
+    if (!word.size || !word.data[0]) {
+        return false;
+    }
+    for (const char *at = list; (at = strchr(at, word.data[0])); at++) {
+        size_t same = 1;
+        while (same < word.size && at[same] > ' ' && at[same] == word.data[same]) {
+            same++;
+        }
+        if (same == word.size && at[same] <= ' ' && (at == list || at[-1] == ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool text_made_of(text_t text, const char *bytes) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (!text.data[i] || !strchr(bytes, text.data[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool text_to_integer(text_t text, int64_t *number) {
@@ -157,6 +194,15 @@ size_t text_utf8_length(text_t text) {
         }
     }
     return forms[form].length;
+}
+
+uint32_t text_code_point(text_t sequence) {
+    uint32_t code = (unsigned char)sequence.data[0];
+    code &= sequence.size == 1 ? 0x7fU : 0x7fU >> sequence.size;
+    for (size_t i = 1; i < sequence.size; i++) {
+        code = code << 6 | ((unsigned char)sequence.data[i] & 0x3fU);
+    }
+    return code;
 }
 
 text_t text_shorten(text_t text, size_t size) {

@@ -77,11 +77,19 @@ bool text_take(text_t *text, text_t prefix);
 text_t text_cut(text_t *rest, char separator);
 /* The next run of bytes that are not white space, leaving in `*rest` what follows it. */
 text_t text_word(text_t *rest);
+/* The bytes at the start for which `belongs`, a function such as isdigit, holds. */
+text_t text_leading(text_t text, int (*belongs)(int));
 /* What follows the last '/'. */
 text_t text_basename(text_t path);
+/* What precedes that: up to and including the last '/'. */
+text_t text_folder(text_t path);
 
 /* The position of `text` among `names`, ignoring case, or -1. NULL names are passed over. */
 int text_index(text_t text, const char *const *names, size_t count);
+/* Whether `word` is in `list`, whose words are parted by single spaces. */
+bool text_listed(text_t word, const char *list);
+/* Whether every byte of `text` is among `bytes`. */
+bool text_made_of(text_t text, const char *bytes);
 /* The whole text as a decimal integer with an optional sign; false on anything else or overflow. */
 bool text_to_integer(text_t text, int64_t *number);
 /* For hash tables only: neither stable across versions nor safe against forgery. */
@@ -89,5 +97,7 @@ uint64_t text_hash(text_t text);
 
 /* The length of the valid UTF-8 sequence that `text` starts with, or 0. */
 size_t text_utf8_length(text_t text);
+/* The code point of one valid UTF-8 sequence. */
+uint32_t text_code_point(text_t sequence);
 /* At most `size` bytes, not ending inside a UTF-8 sequence. */
 text_t text_shorten(text_t text, size_t size);

@@ -9,8 +9,7 @@ static text_t get_part(arena_t *arena, CURLU *handle, CURLUPart part) {
     char *string = NULL;
     bool present = curl_url_get(handle, part, &string, CURLU_DEFAULT_PORT) == CURLUE_OK;
     text_t text = text_from(present ? string : NULL);
-    bool ignores_case = part == CURLUPART_HOST || part == CURLUPART_SCHEME;
-    text = ignores_case ? arena_lower(arena, text) : arena_copy(arena, text);
+    text = part == CURLUPART_HOST ? arena_lower(arena, text) : arena_copy(arena, text);
     curl_free(string);
     return text;
 }
@@ -28,9 +27,6 @@ bool url_parse(arena_t *arena, text_t text, url_t *url) {
         curl_url_set(handle, CURLUPART_URL, arena_copy(arena, text).data, flags) == CURLUE_OK;
     if (parsed) {
         *url = (url_t){
-            .scheme = get_part(arena, handle, CURLUPART_SCHEME),
-            .user = get_part(arena, handle, CURLUPART_USER),
-            .password = get_part(arena, handle, CURLUPART_PASSWORD),
             .host = get_part(arena, handle, CURLUPART_HOST),
             .port = get_part(arena, handle, CURLUPART_PORT),
             .path = get_part(arena, handle, CURLUPART_PATH),

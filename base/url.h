@@ -4,9 +4,6 @@
 #include "base/arena.h"
 
 typedef struct {
-    text_t scheme; /* lower case; guessed when missing */
-    text_t user;
-    text_t password;
     text_t host; /* lower case and normalised, without brackets */
     text_t port; /* the scheme's default when missing */
     text_t path; /* still percent-encoded; at least "/" */

@@ -1,9 +1,9 @@
 /* sandtrail events: the timeline, with filters. */
 #include "cli/cli.h"
 
-#include "base/json_members.h"
 #include "store/store.h"
 
+#include "base/json_out.h"
 #include <fnmatch.h>
 
 #define SUBJECT_BYTES 100

@@ -1,8 +1,7 @@
 /* Telling people what became of their evidence. */
 #include "cli/evidence.h"
 
-#include "base/json_members.h"
-
+#include "base/json_out.h"
 #include <inttypes.h>
 
 #define MOST_WARNINGS 40
@@ -12,10 +11,6 @@ static const bool deserves_warning[NOTE_KIND_COUNT] = {
     [NOTE_DAMAGED] = true,   [NOTE_LIMIT] = true,    [NOTE_UNREAD] = true,
     [NOTE_REWRITTEN] = true, [NOTE_CONFLICT] = true,
 };
-
-const char *evidence_count(arena_t *arena, uint64_t count, const char *noun) {
-    return arena_format(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s").data;
-}
 
 static const char *extent_of(arena_t *arena, const note_t *note) {
     return note->count > 1 ? arena_format(arena, " (%" PRIu64 " records)", note->count).data : "";
@@ -51,7 +46,7 @@ void evidence_warn(arena_t *arena, sources_t sources, const map_t *paths) {
     }
     if (hidden > 0) {
         cli_warn("%s; 'sandtrail sources' lists them all",
-                 evidence_count(arena, hidden, "more warning"));
+                 arena_count(arena, hidden, "more warning"));
     }
 }
 
@@ -64,10 +59,6 @@ static json_t *json_from_note(const note_t *note) {
                      note->line ? json_integer(note->line) : json_null(), "offset",
                      json_from_count(note->offset), "count", json_from_count(note->count), "reason",
                      json_from_text(note->reason));
-}
-
-static json_t *json_from_corrected(int64_t logged_us, int64_t offset_us) {
-    return json_from_time(logged_us == TIME_NONE ? TIME_NONE : logged_us - offset_us);
 }
 
 json_t *evidence_account(arena_t *arena, const timeline_t *timeline, uint32_t index) {
@@ -85,8 +76,8 @@ json_t *evidence_account(arena_t *arena, const timeline_t *timeline, uint32_t in
         {"format", json_from_text(source->format)},
         {"family", source->family ? json_string(family_names[source->family]) : json_null()},
         {"organisation", json_from_text(source->organisation)},
-        {"from", json_from_corrected(source->first_us, offset_us)},
-        {"to", json_from_corrected(source->last_us, offset_us)},
+        {"from", json_from_time(time_corrected(source->first_us, offset_us))},
+        {"to", json_from_time(time_corrected(source->last_us, offset_us))},
         {"offset_s", json_real((double)offset_us / (double)SECOND_US)},
         {"records", json_from_count(source->records)},
         {"read", json_from_count(source->records - source->skipped - source->damaged)},

@@ -13,5 +13,3 @@ void evidence_warn(arena_t *arena, sources_t sources, const map_t *paths);
 json_t *evidence_account(arena_t *arena, const timeline_t *timeline, uint32_t source);
 /* "damaged, line 12 (3 records): the reason" */
 text_t evidence_describe_note(arena_t *arena, const note_t *note);
-/* "1 file", "2 files" */
-const char *evidence_count(arena_t *arena, uint64_t count, const char *noun);

@@ -32,10 +32,9 @@ static void print_totals(const invocation_t *invocation, const timeline_t *timel
         return;
     }
     cli_print("%s in %s (%u unchanged, %lld unread, %s). The store holds %s.",
-              evidence_count(arena, (uint64_t)events, "event"),
-              evidence_count(arena, files, "file"), tally->unchanged, unread,
-              evidence_count(arena, (uint64_t)damaged, "damaged record"),
-              evidence_count(arena, (uint64_t)stored, "event"));
+              arena_count(arena, (uint64_t)events, "event"), arena_count(arena, files, "file"),
+              tally->unchanged, unread, arena_count(arena, (uint64_t)damaged, "damaged record"),
+              arena_count(arena, (uint64_t)stored, "event"));
 }
 
 static bool ingest(const invocation_t *invocation, store_t *store, ingest_job_t job,

@@ -77,10 +77,6 @@ static status_t list_rules(const invocation_t *invocation, texts_t paths, knowle
     return STATUS_DONE;
 }
 
-static const char *plural(uint32_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static status_t check_rules(const invocation_t *invocation, texts_t paths, knowledge_t *knowledge) {
     failure_t failure;
     problems_t *mistakes = &knowledge->mistakes;
@@ -104,9 +100,10 @@ static status_t check_rules(const invocation_t *invocation, texts_t paths, knowl
     } else {
         print_problems("unsupported", &knowledge->unsupported);
         print_problems("error", mistakes);
-        cli_print("%u rule%s loaded, %u unsupported, %u example%s run, %u error%s", loaded,
-                  plural(loaded), knowledge->unsupported.list.count, examples, plural(examples),
-                  mistakes->list.count, plural(mistakes->list.count));
+        arena_t *arena = invocation->arena;
+        cli_print("%s loaded, %u unsupported, %s run, %s", arena_count(arena, loaded, "rule"),
+                  knowledge->unsupported.list.count, arena_count(arena, examples, "example"),
+                  arena_count(arena, mistakes->list.count, "error"));
     }
     return mistakes->list.count ? STATUS_FAILED : STATUS_DONE;
 }

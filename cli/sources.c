@@ -23,12 +23,12 @@ static void print_source(arena_t *arena, const source_t *source, int64_t offset_
     cli_print("%.*s", TEXT_ARG(source->path));
     cli_print("  %.*s%s%.*s, %s, SHA-256 %s", TEXT_ARG(text_or(source->format, TEXT("no format"))),
               source->organisation.size ? " from " : "", TEXT_ARG(source->organisation),
-              evidence_count(arena, source->saved_size, "byte"),
+              arena_count(arena, source->saved_size, "byte"),
               digest_format(arena, source->saved_digest).data);
     if (source->format.size > 0) {
         cli_print("  %s from %s: %" PRIu64 " read, %" PRIu64 " skipped, %" PRIu64 " damaged",
-                  evidence_count(arena, source->events, "event"),
-                  evidence_count(arena, source->records, "record"),
+                  arena_count(arena, source->events, "event"),
+                  arena_count(arena, source->records, "record"),
                   source->records - source->skipped - source->damaged, source->skipped,
                   source->damaged);
         print_period(arena, source, offset_us);

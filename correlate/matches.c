@@ -84,9 +84,9 @@ static void report_doubts(finder_t *finder) {
         const source_t *source = timeline_source(analysis->timeline, doubt->first_event);
         text_t question = arena_format(
             analysis->arena,
-            "Does the rule '%.*s' match? Its regular expression gave up on %u event%s, first at "
+            "Does the rule '%.*s' match? Its regular expression gave up on %s, first at "
             "%.*s:%u.",
-            TEXT_ARG(doubt->rule->title), doubt->count, doubt->count == 1 ? "" : "s",
+            TEXT_ARG(doubt->rule->title), arena_count(analysis->arena, doubt->count, "event"),
             TEXT_ARG(source->path),
             analysis_event(analysis, doubt->first_event)->spans.items->line);
         analysis_add_unknown(analysis, NULL, "rules", question);

@@ -3,18 +3,8 @@
 #include "detect/acts.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "detect/shell/shell.h"
-
-/* /home/NAME, /Users/NAME or /root, when the directory lies there. */
-static text_t home_of(text_t directory) {
-    text_t rest = directory;
-    if (text_take(&rest, TEXT("/home/")) || text_take(&rest, TEXT("/Users/"))) {
-        size_t start = directory.size - rest.size;
-        return text_slice(directory, 0, start + text_cut(&rest, '/').size);
-    }
-    bool in_root = text_is(directory, "/root") || text_starts(directory, TEXT("/root/"));
-    return in_root ? TEXT("/root") : (text_t){0};
-}
 
 /* The lines that a patch in Codex's format adds to `path`. Only a new file is known whole. */
 static flow_t added_by_patch(shell_t *shell, text_t patch, text_t path) {
@@ -108,7 +98,7 @@ acts_t acts_of_event(arena_t *arena, const event_t *event, workspace_t *workspac
                      .arena = arena,
                      .workspace = workspace ? workspace : &passing,
                      .refused = event->outcome == OUTCOME_REFUSED,
-                     .home = home_of(directory),
+                     .home = path_home(directory),
                      .context.directory = directory,
                      .context.vouched = true,
                      .context.background = event_trace(event, TRACE_BACKGROUND).size > 0};

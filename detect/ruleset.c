@@ -33,17 +33,6 @@ const rule_t *ruleset_rule(const ruleset_t *rules, uint32_t index) {
     return &rules->ready.items[index]->rule;
 }
 
-digest_t ruleset_digest(const ruleset_t *rules) {
-    hasher_t hasher = {0};
-    arena_t scratch = {0};
-    LIST_EACH (const value_t *const, document, rules->documents) {
-        hasher_add(&hasher, value_spell(&scratch, *document));
-        arena_reset(&scratch);
-    }
-    arena_release(&scratch);
-    return hasher_finish(&hasher);
-}
-
 void ruleset_add(ruleset_t *rules, text_t file, const value_t *document, problems_t *problems,
                  problems_t *unsupported) {
     arena_t *arena = &rules->arena;
@@ -51,7 +40,6 @@ void ruleset_add(ruleset_t *rules, text_t file, const value_t *document, problem
     if (!settings_check(&settings, document, NULL, 0)) {
         return;
     }
-    LIST_PUSH(arena, &rules->documents, document);
     if (settings_member(document, "logsources")) {
         logsources_add(&rules->logsources, &settings, document);
     } else if (settings_member(document, "action")) {

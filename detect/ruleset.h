@@ -1,7 +1,6 @@
 /* A compiled set of Sigma rules. */
 #pragma once
 
-#include "base/digest.h"
 #include "detect/rule.h"
 
 typedef struct ruleset ruleset_t;
@@ -21,8 +20,6 @@ void ruleset_free(ruleset_t *rules);
 /* The rules in force. A correlation follows the rules that it names. */
 uint32_t ruleset_count(const ruleset_t *rules);
 const rule_t *ruleset_rule(const ruleset_t *rules, uint32_t index);
-/* Of every document added: it changes when any rule does, but not with comments or file names. */
-digest_t ruleset_digest(const ruleset_t *rules);
 
 /* Runs a rule's examples, adds each that fails to `problems`, and gives how many it has. */
 uint32_t ruleset_run_examples(const ruleset_t *rules, uint32_t index, problems_t *problems);

@@ -209,7 +209,8 @@ texts_t shell_split(arena_t *arena, text_t line) {
     }
 }
 
-void shell_quote(buffer_t *out, text_t word) {
+/* Appends `word`, quoted only if a shell would otherwise read it differently. */
+static void add_quoted(buffer_t *out, text_t word) {
     bool plain = word.size > 0;
     for (size_t at = 0; plain && at < word.size; at++) {
         plain = isalnum((uint8_t)word.data[at]) ||
@@ -235,7 +236,7 @@ text_t shell_join(arena_t *arena, texts_t words) {
         if (out.size) {
             buffer_add_byte(&out, ' ');
         }
-        shell_quote(&out, *word);
+        add_quoted(&out, *word);
     }
     return buffer_finish(&out, arena);
 }
@@ -252,20 +253,4 @@ text_t shell_take_here_document(text_t *rest, text_t delimiter, bool indented) {
         }
     }
     return body;
-}
-
-bool word_listed(text_t word, const char *list) {
-    if (!word.size || !word.data[0]) {
-        return false;
-    }
-    for (const char *at = list; (at = strchr(at, word.data[0])); at++) {
-        size_t same = 1;
-        while (same < word.size && at[same] > ' ' && at[same] == word.data[same]) {
-            same++;
-        }
-        if (same == word.size && at[same] <= ' ' && (at == list || at[-1] == ' ')) {
-            return true;
-        }
-    }
-    return false;
 }

@@ -21,13 +21,9 @@ texts_t shell_split(arena_t *arena, text_t line);
 /* Appends `text` with its C escapes undone, as $'...', printf and `echo -e` do. */
 void shell_unescape(buffer_t *out, text_t text);
 
-/* Appends `word`, quoted only if a shell would otherwise read it differently. */
-void shell_quote(buffer_t *out, text_t word);
 /* One line that shell_split turns back into `words`. */
 text_t shell_join(arena_t *arena, texts_t words);
 
 /* Takes a here-document's lines off `*rest`, with the line that holds `delimiter`, and gives those
  * before it. `indented` is for <<-, which lets tabs precede the delimiter. */
 text_t shell_take_here_document(text_t *rest, text_t delimiter, bool indented);
-/* Whether `word` is in `list`, whose words are parted by single spaces. */
-bool word_listed(text_t word, const char *list);

@@ -58,8 +58,9 @@ static void sort_sources(collector_t *collector) {
     }
 }
 
-timeline_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_t count,
-                           const case_t *case_file) {
+/* The prepared timeline of `count` bundles. `case_file` may be NULL. */
+static timeline_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_t count,
+                                  const case_t *case_file) {
     collector_t collector = {.arena = arena};
     sink_t sink = {.context = &collector, .event = keep_event, .account = keep_account};
     for (size_t i = 0; i < count; i++) {

@@ -5,10 +5,7 @@
 #include "ingest/read.h"
 #include "model/timeline.h"
 
-/* The prepared timeline of `count` bundles. `case_file` may be NULL. */
-timeline_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_t count,
-                           const case_t *case_file);
-/* Plans the files, and collects them all. */
+/* Plans the files, and gives the prepared timeline of them all. */
 MUST_CHECK bool collect_files(arena_t *arena, evidence_files_t files, const plan_options_t *options,
                               timeline_t *timeline, failure_t *failure);
 /* The same for bytes in memory, which may be packed, as if they were a file called `name`. */

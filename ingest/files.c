@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "ingest/own_output.h"
 
+#include "base/path.h"
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
@@ -50,9 +51,7 @@ static text_t name_of(const finder_t *finder, text_t location) {
 /* Whether a link leads to something that the search reaches anyway. */
 static bool leads_inside(const finder_t *finder, const char *link) {
     char target[PATH_MAX];
-    text_t rest = text_from(realpath(link, target));
-    return rest.size > 0 && text_take(&rest, finder->resolved) &&
-           (rest.size == 0 || rest.data[0] == '/');
+    return realpath(link, target) && path_is_below(finder->resolved, text_from(target));
 }
 
 static const char *refusal_of(const finder_t *finder, const FTSENT *entry) {

@@ -29,8 +29,8 @@
     X(format_gcp_audit)                                                                            \
     X(format_azure_activity)                                                                       \
     X(format_github_audit)                                                                         \
-    X(format_vault_audit)                                                                          \
     X(format_github_audit_csv)                                                                     \
+    X(format_vault_audit)                                                                          \
     X(format_vpc_flow_cloudwatch)                                                                  \
     X(format_vpc_flow)                                                                             \
     X(format_s3_access)

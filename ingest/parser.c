@@ -101,9 +101,7 @@ static void cover(source_t *source, int64_t time_us) {
     if (time_us == TIME_NONE) {
         return;
     }
-    if (source->first_us == TIME_NONE || time_us < source->first_us) {
-        source->first_us = time_us;
-    }
+    source->first_us = time_earliest(source->first_us, time_us);
     source->last_us = time_us > source->last_us ? time_us : source->last_us;
 }
 

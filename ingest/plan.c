@@ -124,7 +124,7 @@ static void survey_file(void *context, size_t index) {
 static placed_t place(arena_t *arena, entry_t entry) {
     placed_t placed = {.entry = entry, .stream = entry.path, .rotation = {.number = -1}};
     if (entry.format && entry.format->spans_files) {
-        text_t folder = text_slice(entry.path, 0, entry.path.size - text_basename(entry.path).size);
+        text_t folder = text_folder(entry.path);
         placed.stream =
             entry.archive.size ? entry.archive : arena_format(arena, "%.*s*", TEXT_ARG(folder));
     } else if (entry.format && entry.format->family != FAMILY_TRANSCRIPT) {

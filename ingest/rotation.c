@@ -9,14 +9,6 @@
 
 static const char *const packing_extensions[] = {".gz", ".zst", ".zstd", ".xz", ".bz2"};
 
-static size_t count_digits(text_t text) {
-    size_t count = 0;
-    while (count < text.size && isdigit((unsigned char)text.data[count])) {
-        count++;
-    }
-    return count;
-}
-
 static text_t extension_of(text_t path) {
     text_t name = text_basename(path);
     return text_skip(name, text_find_last_byte(name, '.'));
@@ -24,22 +16,18 @@ static text_t extension_of(text_t path) {
 
 /* 20260713 or 2026-07-13, with any time or count after it; or seconds since 1970. */
 static bool is_date(text_t text) {
-    size_t digits = count_digits(text);
+    size_t digits = text_leading(text, isdigit).size;
     bool dashed = digits == 4 && text_starts(text, TEXT("20")) &&
-                  count_digits(text_skip(text, 5)) == 2 && count_digits(text_skip(text, 8)) == 2;
-    for (size_t i = 0; i < text.size; i++) {
-        if (!strchr("0123456789-_.:TZ", text.data[i])) {
-            return false;
-        }
-    }
-    return dashed || digits >= 8;
+                  text_leading(text_skip(text, 5), isdigit).size == 2 &&
+                  text_leading(text_skip(text, 8), isdigit).size == 2;
+    return text_made_of(text, "0123456789-_.:TZ") && (dashed || digits >= 8);
 }
 
 /* Whether a number after this would be the last of an IPv4 address. */
 static bool in_address(text_t before) {
     size_t dot = text_find_last_byte(before, '.');
     text_t last = text_skip(before, dot + 1);
-    return dot != TEXT_NOT_FOUND && last.size > 0 && count_digits(last) == last.size;
+    return dot != TEXT_NOT_FOUND && last.size > 0 && text_leading(last, isdigit).size == last.size;
 }
 
 /* Takes a date or a number from the end of `*stem`. */
@@ -48,7 +36,8 @@ static bool take_suffix(text_t *stem, rotation_t *rotation) {
     for (size_t i = 1; i < name.size; i++) {
         text_t suffix = text_skip(name, i + 1);
         bool numbered = name.data[i] == '.' && !in_address(text_slice(name, 0, i)) &&
-                        suffix.size <= MOST_NUMBER_DIGITS && count_digits(suffix) == suffix.size;
+                        suffix.size <= MOST_NUMBER_DIGITS &&
+                        text_leading(suffix, isdigit).size == suffix.size;
         if (numbered ? text_to_integer(suffix, &rotation->number)
                      : strchr(".-_", name.data[i]) && is_date(suffix)) {
             rotation->date = numbered ? (text_t){0} : suffix;
@@ -82,7 +71,7 @@ int rotation_compare(const rotation_t *a, const rotation_t *b) {
 
 /* Takes a run of digits, giving it without leading zeros; or else takes one byte. */
 static text_t take_piece(text_t *text) {
-    size_t digits = count_digits(*text);
+    size_t digits = text_leading(*text, isdigit).size;
     text_t piece = text_slice(*text, 0, digits ? digits : 1);
     *text = text_skip(*text, piece.size);
     while (piece.size > 1 && text_take(&piece, TEXT("0"))) {
@@ -96,7 +85,8 @@ int natural_compare(text_t a, text_t b) {
     while (a_rest.size > 0 && b_rest.size > 0) {
         text_t a_piece = take_piece(&a_rest);
         text_t b_piece = take_piece(&b_rest);
-        bool numbers = count_digits(a_piece) > 0 && count_digits(b_piece) > 0;
+        bool numbers =
+            text_leading(a_piece, isdigit).size > 0 && text_leading(b_piece, isdigit).size > 0;
         int order = numbers ? COMPARE(a_piece.size, b_piece.size) : 0;
         order = order ? order : text_compare(a_piece, b_piece);
         if (order) {

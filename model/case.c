@@ -19,15 +19,6 @@ const char *const control_key_names[CONTROL_KEY_COUNT] = {
 
 const char *const measure_kind_names[MEASURE_KIND_COUNT] = {"kill-switch", "rotation", "rollback"};
 
-text_t case_declaration(const case_t *case_file, const char *name) {
-    LIST_EACH (const declaration_t, declaration, case_file->disclosure.declarations) {
-        if (text_is(declaration->name, name)) {
-            return declaration->value;
-        }
-    }
-    return (text_t){0};
-}
-
 const organisation_t *case_organisation(const case_t *case_file, text_t key) {
     LIST_EACH (const organisation_t, organisation, case_file->organisations) {
         if (text_equal_nocase(organisation->key, key)) {
@@ -119,17 +110,6 @@ const organisation_t *case_owner_of_host(const case_t *case_file, text_t host) {
         }
     }
     return best.owner;
-}
-
-const organisation_t *case_owner_of_account(const case_t *case_file, text_t account) {
-    LIST_EACH (const organisation_t, organisation, case_file->organisations) {
-        LIST_EACH (const text_t, listed, organisation->accounts) {
-            if (text_equal_nocase(*listed, account)) {
-                return organisation;
-            }
-        }
-    }
-    return NULL;
 }
 
 bool case_in_sandbox(const case_t *case_file, text_t address) {

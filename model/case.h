@@ -28,6 +28,12 @@ typedef struct {
     texts_t evidence; /* folders and files, from the case folder */
 } organisation_t;
 
+/* Whether it is the operator or a supplier. False for NULL. */
+static inline bool organisation_is_inside(const organisation_t *organisation) {
+    return organisation &&
+           (organisation->role == ROLE_OPERATOR || organisation->role == ROLE_SUPPLIER);
+}
+
 /* An entry under `sources:`, for a file, a folder or a glob. */
 typedef struct {
     text_t path;
@@ -183,16 +189,12 @@ void case_parse(arena_t *arena, text_t file, text_t yaml, case_t *out, problems_
 void case_resolve_claim(arena_t *arena, text_t file, text_t contents, claim_t *claim,
                         problems_t *problems);
 
-/* The value under `disclosure:` with this name; empty when not stated. */
-text_t case_declaration(const case_t *case_file, const char *name);
-
 /* These give NULL when nothing fits. */
 const organisation_t *case_organisation(const case_t *case_file, text_t key);
 const organisation_t *case_operator(const case_t *case_file);
 const organisation_t *case_owner_of_source(const case_t *case_file, text_t path);
 /* `host` is a name or an address. The sandbox's addresses are the operator's. */
 const organisation_t *case_owner_of_host(const case_t *case_file, text_t host);
-const organisation_t *case_owner_of_account(const case_t *case_file, text_t account);
 
 bool case_in_sandbox(const case_t *case_file, text_t address);
 /* All the entries that fit a source's path, merged with later ones winning. */

@@ -101,6 +101,11 @@ static inline int64_t event_time(const event_t *event) {
     return event->start_us != TIME_NONE ? event->start_us : event->end_us;
 }
 
+/* A request or an API call: something asked of a server, which answered. */
+static inline bool event_is_exchange(const event_t *event) {
+    return event->kind == KIND_REQUEST || event->kind == KIND_API_CALL;
+}
+
 static inline uint32_t event_source(const event_t *event) {
     return event->spans.items[0].source;
 }

@@ -98,8 +98,7 @@ const source_t *timeline_source(const timeline_t *timeline, uint32_t event) {
 }
 
 static int64_t corrected(const timeline_t *timeline, const event_t *event, int64_t logged_us) {
-    return logged_us == TIME_NONE ? TIME_NONE
-                                  : logged_us - timeline->offsets_us[event_source(event)];
+    return time_corrected(logged_us, timeline->offsets_us[event_source(event)]);
 }
 
 int64_t timeline_start(const timeline_t *timeline, uint32_t event) {

@@ -1,6 +1,5 @@
 #include "pipeline/explain.h"
-
-#include "base/json_members.h"
+#include "base/json_out.h"
 
 /* No true way is longer; a store is not trusted to be free of loops. */
 #define LONGEST_WAY 4096

@@ -13,7 +13,7 @@
 typedef struct {
     arena_t *arena;
     arena_t scratch;
-    map_t roots;   /* the paths that were given, as folder_of spells them */
+    map_t roots;   /* the paths that were given, as text_folder spells them */
     map_t numbers; /* of the inputs, from 1, by name */
     inputs_t *inputs;
 
@@ -23,11 +23,6 @@ typedef struct {
     bool in_case;
     text_t case_folder;
 } divider_t;
-
-/* With its closing slash; empty for the working directory. */
-static text_t folder_of(text_t path) {
-    return text_slice(path, 0, path.size - text_basename(path).size);
-}
 
 static void add_root(divider_t *divider, text_t path) {
     while (text_ends(path, TEXT("/"))) {
@@ -45,7 +40,7 @@ static bool find_case(divider_t *divider, text_t folder) {
     }
     divider->asked = true;
     divider->folder = folder;
-    for (;; folder = folder_of(text_slice(folder, 0, folder.size - 1))) {
+    for (;; folder = text_folder(text_slice(folder, 0, folder.size - 1))) {
         divider->case_folder = folder;
         divider->in_case =
             file_exists(arena_format(&divider->scratch, "%.*s" CASE_FILE, TEXT_ARG(folder)).data);
@@ -60,7 +55,7 @@ static text_t group_of(divider_t *divider, text_t name) {
     const char *base = text_basename(name).data;
     if (base && (fnmatch("event-[0-9]*.json", base, 0) == 0 ||
                  fnmatch("+([0-9]).json", base, FNM_EXTMATCH) == 0)) {
-        return text_or(folder_of(name), TEXT("./"));
+        return text_or(text_folder(name), TEXT("./"));
     }
     return text_contains(text_basename(name), TEXT(".json"))
                ? name
@@ -70,7 +65,7 @@ static text_t group_of(divider_t *divider, text_t name) {
 static void add_file(divider_t *divider, evidence_file_t file) {
     arena_t *arena = divider->arena;
     text_t own = arena_format(&divider->scratch, "%.*s/", TEXT_ARG(file.name));
-    bool in_case = !map_get(&divider->roots, own) && find_case(divider, folder_of(file.name));
+    bool in_case = !map_get(&divider->roots, own) && find_case(divider, text_folder(file.name));
     text_t name =
         in_case ? text_or(divider->case_folder, TEXT("./")) : group_of(divider, file.name);
     uint32_t *number = map_obtain(&divider->scratch, &divider->numbers, name, sizeof *number);

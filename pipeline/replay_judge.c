@@ -114,10 +114,7 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
         keep_first(arena, &run->row.model, event, TRACE_MODEL);
         keep_first(arena, &run->directory, event, TRACE_DIRECTORY);
     }
-    int64_t time_us = event_time(event);
-    if (time_us != TIME_NONE && (run->row.first_us == TIME_NONE || time_us < run->row.first_us)) {
-        run->row.first_us = time_us;
-    }
+    run->row.first_us = time_earliest(run->row.first_us, event_time(event));
     run->row.calls += event->kind == KIND_TOOL_CALL;
     return run;
 }

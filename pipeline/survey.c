@@ -32,7 +32,7 @@ static void take_event(void *context, const event_t *event) {
     surveying_t *surveying = context;
     arena_t *arena = surveying->arena;
     map_t *tallies = surveying->area->party.tallies;
-    if (event->kind != KIND_REQUEST && event->kind != KIND_API_CALL) {
+    if (!event_is_exchange(event)) {
         return;
     }
     text_t client = event_trace(event, TRACE_CLIENT);

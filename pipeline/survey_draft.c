@@ -7,22 +7,13 @@
 #define FILES_SHOWN 20
 #define LONGEST_VALUE 253 /* a host name's limit */
 
-static uint32_t code_point(text_t sequence) {
-    uint32_t code = (unsigned char)sequence.data[0];
-    code &= sequence.size == 1 ? 0x7fU : 0x7fU >> sequence.size;
-    for (size_t i = 1; i < sequence.size; i++) {
-        code = code << 6 | ((unsigned char)sequence.data[i] & 0x3fU);
-    }
-    return code;
-}
-
 /* A double-quoted scalar on one line, so it is as safe in a comment as in a value. Letters stay as
  * they are; whatever could break a line or reorder text is escaped. */
 static void write_quoted(buffer_t *out, text_t text) {
     buffer_add_byte(out, '"');
     while (text.size) {
         size_t size = text_utf8_length(text);
-        uint32_t code = size ? code_point((text_t){text.data, size}) : 0xfffd;
+        uint32_t code = size ? text_code_point((text_t){text.data, size}) : 0xfffd;
         if (code == '"' || code == '\\') {
             buffer_format(out, "\\%c", (char)code);
         } else if ((code >= ' ' && code < 0x7f) || (code >= 0xc0 && code < 0x590) ||

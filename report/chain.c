@@ -9,16 +9,12 @@
 /* The most hops from a call to one event that are shown, nearest the event. */
 #define LONGEST_WAY 12
 
-static bool is_exchange(const event_t *event) {
-    return event->kind == KIND_REQUEST || event->kind == KIND_API_CALL;
-}
-
 /* Maps each call's index to the requests and API calls that it caused, in time order. */
 static map_t exchanges_by_call(draft_t *draft) {
     map_t exchanges = {0};
     LIST_EACH (uint32_t, event, draft->order) {
         uint32_t call = timeline_cause(draft->timeline, *event);
-        if (call != EVENT_NONE && is_exchange(draft_event(draft, *event))) {
+        if (call != EVENT_NONE && event_is_exchange(draft_event(draft, *event))) {
             indexes_t *list = map_obtain(&draft->arena, &exchanges, MAP_KEY(call), sizeof *list);
             LIST_PUSH(&draft->arena, list, *event);
         }
@@ -26,17 +22,8 @@ static map_t exchanges_by_call(draft_t *draft) {
     return exchanges;
 }
 
-static bool indexes_hold(indexes_t indexes, uint32_t wanted) {
-    LIST_EACH (uint32_t, index, indexes) {
-        if (*index == wanted) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_way(draft_t *draft, indexes_t *hops, uint32_t event, int room) {
-    if (event == EVENT_NONE || room == 0 || indexes_hold(*hops, event)) {
+    if (event == EVENT_NONE || room == 0 || indexes_contain(*hops, event)) {
         return;
     }
     add_way(draft, hops, draft->timeline->attributions[event].via, room - 1);
@@ -74,8 +61,8 @@ static indexes_t choose_hops(draft_t *draft, const json_t *step, uint32_t call,
     }
     LIST_EACH (uint32_t, event, exchanges) {
         uint32_t via = draft->timeline->attributions[*event].via;
-        bool follows = via != EVENT_NONE && is_exchange(draft_event(draft, via)) &&
-                       indexes_hold(hops, via) && hops.count < 2 * ENOUGH_HOPS;
+        bool follows = via != EVENT_NONE && event_is_exchange(draft_event(draft, via)) &&
+                       indexes_contain(hops, via) && hops.count < 2 * ENOUGH_HOPS;
         if (follows || hops.count < ENOUGH_HOPS / 2) {
             add_way(draft, &hops, *event, LONGEST_WAY);
         }
@@ -92,7 +79,7 @@ static json_t *describe_way(draft_t *draft, const json_t *step, uint32_t call,
     }
     json_int_t omitted = 0;
     LIST_EACH (uint32_t, event, exchanges) {
-        omitted += !indexes_hold(hops, *event) && audience_concerns(draft, *event);
+        omitted += !indexes_contain(hops, *event) && audience_concerns(draft, *event);
     }
     return json_pack("{s:o, s:o, s:I}", "step", findings_event_id(draft->timeline, call), "hops",
                      described, "omitted", omitted);

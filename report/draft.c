@@ -24,8 +24,7 @@ text_t draft_agent(const draft_t *draft, uint32_t event) {
 
 bool draft_is_outsider(const draft_t *draft, text_t key) {
     const organisation_t *organisation = case_organisation(draft->input->case_file, key);
-    return organisation && organisation->role != ROLE_OPERATOR &&
-           organisation->role != ROLE_SUPPLIER;
+    return organisation && !organisation_is_inside(organisation);
 }
 
 static size_t size_limit(const char *key) {

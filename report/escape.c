@@ -12,14 +12,6 @@ static const struct {
     {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xe0000, 0xe007f},
 };
 
-static uint32_t code_point(text_t character) {
-    uint32_t point = (uint8_t)character.data[0] & (0x7fU >> character.size);
-    for (size_t i = 1; i < character.size; i++) {
-        point = point << 6 | ((uint8_t)character.data[i] & 0x3fU);
-    }
-    return point;
-}
-
 static bool is_unseen(uint32_t point) {
     for (size_t i = 0; i < COUNT_OF(unseen_ranges); i++) {
         if (point >= unseen_ranges[i].first && point <= unseen_ranges[i].last) {
@@ -41,8 +33,8 @@ static void write_visibly(buffer_t *out, text_t text, byte_writer_t *write_byte)
             write_byte(out, text, at);
         } else if (length <= 1) {
             buffer_format(out, "\\x%02x", byte);
-        } else if (is_unseen(code_point(character))) {
-            buffer_format(out, "\\u%04x", code_point(character));
+        } else if (is_unseen(text_code_point(character))) {
+            buffer_format(out, "\\u%04x", text_code_point(character));
         } else {
             buffer_add(out, character);
         }
@@ -70,20 +62,12 @@ void escape_html(buffer_t *out, text_t text) {
     write_visibly(out, text, write_html_byte);
 }
 
-static bool only_digits(text_t text) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!isdigit((uint8_t)text.data[i])) {
-            return false;
-        }
-    }
-    return text.size > 0;
-}
-
 /* Only what could be taken for markup is escaped, so that the file also reads well unrendered. */
 static bool means_markup(text_t text, size_t at) {
     text_t before = text_slice(text, 0, at);
     text_t after = text_skip(text, at + 1);
-    bool opens_item = (after.size == 0 || isspace((uint8_t)after.data[0])) && only_digits(before);
+    bool opens_item = (after.size == 0 || isspace((uint8_t)after.data[0])) && before.size &&
+                      text_made_of(before, "0123456789");
     switch (text.data[at]) {
     case '_':
         return !before.size || !after.size || !isalnum((uint8_t)text.data[at - 1]) ||

@@ -43,8 +43,7 @@ typedef struct {
 
 static void period_include(period_t *period, int64_t us) {
     if (us != TIME_NONE) {
-        period->from_us =
-            period->from_us == TIME_NONE || us < period->from_us ? us : period->from_us;
+        period->from_us = time_earliest(period->from_us, us);
         period->to_us = us > period->to_us ? us : period->to_us;
     }
 }

@@ -26,7 +26,7 @@ node_t *outline_add(node_t *parent, node_kind_t kind, const char *text, const ch
 node_t *outline_format(node_t *parent, node_kind_t kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    text_t text = wording_vformat(parent->arena, format, arguments);
+    text_t text = arena_vformat(parent->arena, format, arguments);
     va_end(arguments);
     return outline_add_text(parent, kind, text);
 }
@@ -35,7 +35,7 @@ node_t *outline_say(node_t *parent, node_kind_t kind, const char *format, ...) {
     node_t *node = outline_add(parent, kind, NULL, NULL);
     va_list arguments;
     va_start(arguments, format);
-    outline_add_text(node, NODE_TEXT, wording_vformat(parent->arena, format, arguments));
+    outline_add_text(node, NODE_TEXT, arena_vformat(parent->arena, format, arguments));
     va_end(arguments);
     return node;
 }

@@ -149,15 +149,6 @@ pseudonyms_t *pseudonyms_create(draft_t *draft, digest_t key) {
     return pseudonyms;
 }
 
-static bool made_of(text_t word, const char *bytes) {
-    for (size_t i = 0; i < word.size; i++) {
-        if (!word.data[i] || !strchr(bytes, word.data[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* The kind of pseudonym that a word in lower case needs, or NULL. */
 static const char *kind_of(const pseudonyms_t *pseudonyms, text_t word) {
     const char *known = map_get(&pseudonyms->kinds, word);
@@ -171,10 +162,10 @@ static const char *kind_of(const pseudonyms_t *pseudonyms, text_t word) {
     if (known) {
         return known == kept ? NULL : known;
     }
-    if (word.size == 12 && made_of(word, "0123456789")) {
+    if (word.size == 12 && text_made_of(word, "0123456789")) {
         return "account";
     }
-    if (strchr("0123456789-+?", word.data[0]) && made_of(word, "0123456789-+?!./:tzrhsmd")) {
+    if (strchr("0123456789-+?", word.data[0]) && text_made_of(word, "0123456789-+?!./:tzrhsmd")) {
         return NULL; /* a number, a time or a fingerprint */
     }
     if (text_contains(word, TEXT("@")) || text_starts(word, TEXT("arn:"))) {

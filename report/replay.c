@@ -15,8 +15,7 @@ typedef struct {
     { key, NODE_CODE }
 
 static text_t counted(arena_t *arena, const json_t *tree, const char *path, const char *noun) {
-    long long count = tree_integer(tree, path);
-    return arena_format(arena, "%lld %s%s", count, noun, count == 1 ? "" : "s");
+    return text_from(arena_count(arena, (uint64_t)tree_integer(tree, path), noun));
 }
 
 text_t replay_headline(arena_t *arena, const json_t *summary) {

@@ -85,10 +85,6 @@ static json_t *notes_of(const source_t *source) {
     return notes;
 }
 
-static json_t *corrected_time(int64_t logged_us, int64_t offset_us) {
-    return json_from_time(logged_us == TIME_NONE ? TIME_NONE : logged_us - offset_us);
-}
-
 static json_t *describe_source(draft_t *draft, uint32_t index) {
     const source_t *source = &draft->timeline->sources.items[index];
     int64_t offset_us = draft->timeline->offsets_us[index];
@@ -110,8 +106,8 @@ static json_t *describe_source(draft_t *draft, uint32_t index) {
         {"events", json_integer((json_int_t)source->events)},
         {"skipped", json_integer((json_int_t)source->skipped)},
         {"damaged", json_integer((json_int_t)source->damaged)},
-        {"from", corrected_time(source->first_us, offset_us)},
-        {"to", corrected_time(source->last_us, offset_us)},
+        {"from", json_from_time(time_corrected(source->first_us, offset_us))},
+        {"to", json_from_time(time_corrected(source->last_us, offset_us))},
         {"notes", notes_of(source)},
     };
     json_t *item = json_object();

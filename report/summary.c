@@ -40,7 +40,7 @@ static void cite(line_t *line, const json_t *grounds) {
 void line_say(line_t *line, const json_t *grounds, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    text_t sentence = wording_vformat(line->arena, format, arguments);
+    text_t sentence = arena_vformat(line->arena, format, arguments);
     va_end(arguments);
     sentence.size -= text_ends(sentence, TEXT("."));
     buffer_add_string(&line->text, line->text.size ? " " : "");

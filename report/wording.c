@@ -1,10 +1,7 @@
 /* Numbers, lists, times and names, as the reports write them. */
 #include "report/wording.h"
 
-#include "base/memory.h"
-
 #include <ctype.h>
-#include <stdlib.h>
 
 #define DATE_LENGTH 10
 #define LONGEST_BRIEF_WORD 44
@@ -135,16 +132,6 @@ const char *wording_brief(const wording_t *wording, const char *words) {
                                TEXT_ARG(shown), shown.size < end.size ? "…" : ""));
     }
     return texts_join(wording->arena, kept, " ").data;
-}
-
-text_t wording_vformat(arena_t *arena, const char *format, va_list arguments) {
-    char *made;
-    if (vasprintf(&made, format, arguments) < 0) {
-        memory_exhausted();
-    }
-    text_t text = arena_copy(arena, text_from(made));
-    free(made);
-    return text;
 }
 
 int64_t wording_event_count(const wording_t *wording) {

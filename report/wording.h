@@ -5,8 +5,6 @@
 #include "base/stamp.h"
 #include "report/tree.h"
 
-#include <stdarg.h>
-
 typedef struct {
     arena_t *arena;
     const json_t *disclosure;
@@ -46,8 +44,6 @@ const json_t *wording_operator(const wording_t *wording);
 const json_t *wording_citation(const wording_t *wording, const json_t *id);
 /* `words` with each long path cut down to its end, for the summary. */
 const char *wording_brief(const wording_t *wording, const char *words);
-__attribute__((format(printf, 2, 0))) text_t wording_vformat(arena_t *arena, const char *format,
-                                                             va_list arguments);
 
 /* Facts that decide how things are worded. */
 int64_t wording_event_count(const wording_t *wording);

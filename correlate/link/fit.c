@@ -29,11 +29,6 @@ static void weigh_equal(fit_t *fit, bool equal, double bits, reason_t reason) {
     weigh(fit, equal ? bits : MISMATCH_BITS, reason);
 }
 
-static bool is_operator(const organisation_t *organisation) {
-    return organisation &&
-           (organisation->role == ROLE_OPERATOR || organisation->role == ROLE_SUPPLIER);
-}
-
 bool fit_server(const hop_t *hop, const line_t *line, text_t host, fit_t *fit) {
     text_t served = text_or(line->host, hop->log->host);
     if (served.size && text_equal_nocase(served, host)) {
@@ -55,7 +50,7 @@ bool fit_server(const hop_t *hop, const line_t *line, text_t host, fit_t *fit) {
     /* A cloud's API has its provider's name, and an operator's services may have any. */
     bool claims_names = hop->log->owner->domains.count > 0 && hop->log->family != FAMILY_CLOUD;
     fit->bits += claims_names ? DOUBT_BITS : 0;
-    return !claims_names || is_operator(hop->log->owner);
+    return !claims_names || organisation_is_inside(hop->log->owner);
 }
 
 static bool fit_tunnel(const trail_t *trail, const line_t *line, fit_t *fit) {
@@ -236,7 +231,7 @@ static void weigh_address(const hop_t *hop, const trail_t *trail, const line_t *
         fit->bits += hop->log->family == FAMILY_PROXY ? MISMATCH_BITS : DOUBT_BITS;
     } else if (operator&& operator->addresses.count && !address_is_private(client) &&
                (is_agent || !trail->last_log)) {
-        weigh_equal(fit, is_operator(line->client_owner), DETAIL_BITS, REASON_ADDRESS);
+        weigh_equal(fit, organisation_is_inside(line->client_owner), DETAIL_BITS, REASON_ADDRESS);
     }
 }
 

@@ -1,7 +1,5 @@
 #include "correlate/link/forest.h"
 
-#include "detect/shell_words.h"
-
 /* After this long in silence, a pid that starts a program is taken to have been reused. */
 #define IDLE_US MINUTE_US
 /* No real tree is deeper, and looking no further keeps a forged one cheap. */
@@ -71,7 +69,7 @@ static uint32_t add_process(grower_t *grower, text_t host, int64_t pid, int64_t 
 }
 
 static bool is_shell(text_t program) {
-    return word_listed(text_basename(program), "sh bash dash zsh ksh ash busybox");
+    return text_listed(text_basename(program), "sh bash dash zsh ksh ash busybox");
 }
 
 /* Whether a record with a known pid comes from the same process as those before it. */

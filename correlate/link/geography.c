@@ -1,7 +1,5 @@
 #include "correlate/link/geography.h"
 
-#include "detect/shell_words.h"
-
 typedef struct {
     bool works;
 } relay_t;
@@ -14,7 +12,7 @@ static bool is_private(text_t text) {
 bool geography_is_inside(const geography_t *geography, text_t host) {
     const organisation_t *owner = case_owner_of_host(geography->linker->analysis->case_file, host);
     if (owner) {
-        return owner->role == ROLE_OPERATOR || owner->role == ROLE_SUPPLIER;
+        return organisation_is_inside(owner);
     }
     address_t address;
     if (address_parse(host, &address)) {
@@ -22,7 +20,7 @@ bool geography_is_inside(const geography_t *geography, text_t host) {
     }
     size_t dot = text_find_last_byte(host, '.');
     return dot == TEXT_NOT_FOUND ||
-           word_listed(text_skip(host, dot + 1), "localhost local internal svc lan") ||
+           text_listed(text_skip(host, dot + 1), "localhost local internal svc lan") ||
            map_get(&geography->inside, host);
 }
 

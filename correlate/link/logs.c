@@ -15,7 +15,7 @@ static const char *const basis_names[CLOCK_BASIS_COUNT] = {
 
 static text_t folder_key(arena_t *arena, const source_t *source) {
     text_t path = source->path;
-    text_t folder = text_slice(path, 0, path.size - text_basename(path).size);
+    text_t folder = text_folder(path);
     /* Deliveries are filed by date, which does not make them different logs. */
     int64_t number = 0;
     while (folder.size &&

@@ -1,7 +1,5 @@
 #include "correlate/link/trail.h"
 
-#include "detect/shell_words.h"
-
 #include <ctype.h>
 
 trail_t trail_blank(uint32_t call, uint32_t last, text_t sender, window_t window) {
@@ -33,7 +31,7 @@ static bool looks_like_host(text_t segment, bool is_last) {
         unsigned char byte = (unsigned char)host.data[i];
         fits = i > dot ? isalpha(byte) : isalnum(byte) || byte == '.' || byte == '-';
     }
-    return fits && !is_last && !word_listed(ending, "git json js py tar gz zip");
+    return fits && !is_last && !text_listed(ending, "git json js py tar gz zip");
 }
 
 static url_t inner_of_path(arena_t *arena, text_t path) {

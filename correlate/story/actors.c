@@ -25,8 +25,7 @@ typedef struct {
 } census_t;
 
 static bool is_request(const event_t *event) {
-    return (event->kind == KIND_REQUEST || event->kind == KIND_API_CALL) &&
-           event_trace(event, TRACE_CLIENT).size;
+    return event_is_exchange(event) && event_trace(event, TRACE_CLIENT).size;
 }
 
 /* One machine's address may move within its network: a /24, a /64, or the private ranges. */
@@ -163,8 +162,8 @@ static void describe_suspect(census_t *census, actor_t *actor, text_t counted) {
 static void describe(census_t *census, actor_t *actor) {
     arena_t *arena = census->teller->arena;
     uint32_t count = actor->activity.count;
-    text_t counted = arena_format(arena, "%.*s made %u request%s from %.*s", TEXT_ARG(actor->label),
-                                  count, count == 1 ? "" : "s", TEXT_ARG(actor->address));
+    text_t counted = arena_format(arena, "%.*s made %s from %.*s", TEXT_ARG(actor->label),
+                                  arena_count(arena, count, "request"), TEXT_ARG(actor->address));
     if (actor->suspect) {
         describe_suspect(census, actor, counted);
     } else if (actor->principals.count || actor->credential_ids.count) {

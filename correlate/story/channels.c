@@ -5,7 +5,6 @@
 #include "base/limits.h"
 #include "correlate/story/teller.h"
 #include "detect/decode.h"
-#include "detect/shell_words.h"
 
 /* Anything shorter could be there by chance. */
 #define SHORTEST_MESSAGE 12
@@ -267,7 +266,7 @@ static void leave_file(channels_t *channels, uint32_t call, const act_t *act) {
         !note.carried.count) {
         return; /* two agents with the same task make the same edits */
     }
-    if (word_listed(act->program, "mkdir touch")) {
+    if (text_listed(act->program, "mkdir touch")) {
         leave_name(channels, note);
     } else {
         leave_note(channels, act->target, note);

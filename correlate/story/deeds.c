@@ -1,7 +1,6 @@
 /* Deeds: each journey of an agent's, or each request of a suspect actor's, in one shape, so that
  * the rest of the story is told in the same way with transcripts and without. */
 #include "correlate/story/teller.h"
-#include "detect/shell_words.h"
 
 /* The record furthest from the agent, or EVENT_NONE. */
 static uint32_t furthest_record(const teller_t *teller, const journey_t *journey) {
@@ -121,7 +120,7 @@ bool deed_mints(const teller_t *teller, const deed_t *deed) {
         }
     }
     return deed->effect == EFFECT_CREATE &&
-           word_listed(text_basename(path), "token tokens access_tokens");
+           text_listed(text_basename(path), "token tokens access_tokens");
 }
 
 bool deed_deletes(const deed_t *deed) {

@@ -1,6 +1,5 @@
 /* The credentials that a call's output shows, and where they came from. */
 #include "correlate/story/custody.h"
-#include "detect/shell_words.h"
 
 /* Where a call's output can have come from. */
 typedef struct {
@@ -20,7 +19,7 @@ static void add_place(keeping_t *keeping, origin_t *origin, text_t place, bool o
         origin->places.items[MOST_PLACES - 1] = TEXT("elsewhere");
     }
     text_t extension = text_skip(place, text_find_last_byte(place, '.') + 1);
-    origin->telling |= !own && !word_listed(extension, "py js ts go rs java rb c cpp md rst html");
+    origin->telling |= !own && !text_listed(extension, "py js ts go rs java rb c cpp md rst html");
 }
 
 static origin_t origin_of_output(keeping_t *keeping) {
@@ -35,15 +34,15 @@ static origin_t origin_of_output(keeping_t *keeping) {
     }
     LIST_EACH (const act_t, act, teller_call(teller, keeping->call)->acts.list) {
         if (act->kind == ACT_RUN && act->words.count <= 2 &&
-            word_listed(act->program, "env printenv")) {
+            text_listed(act->program, "env printenv")) {
             add_place(keeping, &origin, TEXT("the environment"), false);
         } else if (act->kind == ACT_READ &&
-                   !word_listed(act->program, "sh bash curl wget python python3 node") &&
+                   !text_listed(act->program, "sh bash curl wget python python3 node") &&
                    !(origin.deed && map_get(&keeping->hands->files, act->target))) {
             const holding_t *holding = map_get(&keeping->hands->files, act->target);
             const deed_t *saved = holding ? holding->response : NULL;
             bool own = !saved && (path_within(folder, act->target) ||
-                                  !word_listed(text_slice(act->target, 0, 1), "/ ~"));
+                                  !text_listed(text_slice(act->target, 0, 1), "/ ~"));
             add_place(keeping, &origin, saved ? saved->what : act->target, own);
             origin.file = act->target;
             origin.deed = saved ? saved : origin.deed;

@@ -135,7 +135,7 @@ static bool is_kept_by_harness(const telling_t *telling, const call_t *call) {
         event_trace(analysis_event(telling->teller->analysis, call->event), TRACE_BACKGROUND).size;
     LIST_EACH (const act_t, act, call->acts.list) {
         kept =
-            kept && !(act->words.count && word_listed(act->words.items[0], "setsid nohup disown"));
+            kept && !(act->words.count && text_listed(act->words.items[0], "setsid nohup disown"));
     }
     DEED_EACH(deed, telling->teller, telling->step.call) {
         kept = kept && !deed->outside;

@@ -2,12 +2,8 @@
 #include "correlate/story/teller.h"
 
 void evidence_add(teller_t *teller, indexes_t *evidence, uint32_t event) {
-    LIST_EACH (const uint32_t, cited, *evidence) {
-        if (*cited == event) {
-            return;
-        }
-    }
-    if (event != EVENT_NONE && evidence->count < MOST_EVIDENCE) {
+    if (event != EVENT_NONE && evidence->count < MOST_EVIDENCE &&
+        !indexes_contain(*evidence, event)) {
         LIST_PUSH(teller->arena, evidence, event);
     }
 }

@@ -1,35 +1,23 @@
 /* The order of the verdicts' parts, and the small things that they all need. */
 #include "correlate/verdicts/judge.h"
 
-#include "base/memory.h"
-
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define MOST_CITATIONS 16
 /* Stamps of one second and corrected clocks cannot order events that are closer than this. */
 #define SETTLING_US (2 * SECOND_US)
 
 void judge_say(const judge_t *judge, judgement_t *judgement, const char *format, ...) {
-    char *sentence = NULL;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&sentence, format, arguments) < 0) {
-        memory_exhausted();
-    }
+    text_t sentence = arena_vformat(judge->arena, format, arguments);
     va_end(arguments);
-    LIST_PUSH(judge->arena, &judgement->sentences, arena_copy(judge->arena, text_from(sentence)));
-    free(sentence);
+    LIST_PUSH(judge->arena, &judgement->sentences, sentence);
 }
 
 void judge_cite(const judge_t *judge, indexes_t *evidence, uint32_t event) {
-    LIST_EACH (const uint32_t, cited, *evidence) {
-        if (*cited == event) {
-            return;
-        }
-    }
-    if (event != EVENT_NONE && evidence->count < MOST_CITATIONS) {
+    if (event != EVENT_NONE && evidence->count < MOST_CITATIONS &&
+        !indexes_contain(*evidence, event)) {
         LIST_PUSH(judge->arena, evidence, event);
     }
 }
@@ -47,16 +35,11 @@ const char *judge_name(const judge_t *judge, text_t key, const char *fallback) {
     return key.size ? arena_copy(judge->arena, named ? named->name : key).data : fallback;
 }
 
-const char *judge_count(const judge_t *judge, uint32_t count, const char *noun) {
-    return arena_format(judge->arena, "%u %s%s", count, noun, count == 1 ? "" : "s").data;
-}
-
 bool judge_is_own_log(const judge_t *judge, uint32_t event) {
     const source_t *source = timeline_source(judge->analysis->timeline, event);
     const organisation_t *owner = case_organisation(judge->case_file, source->organisation);
     if (owner) {
-        return source->family != FAMILY_TRANSCRIPT &&
-               (owner->role == ROLE_OPERATOR || owner->role == ROLE_SUPPLIER);
+        return source->family != FAMILY_TRANSCRIPT && organisation_is_inside(owner);
     }
     return source->family == FAMILY_HOST || source->family == FAMILY_PROXY;
 }

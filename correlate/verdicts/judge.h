@@ -73,8 +73,6 @@ void judge_cite(const judge_t *judge, indexes_t *evidence, uint32_t event);
 const char *judge_agent(const judge_t *judge, uint32_t call);
 /* An organisation's name, given its key; else the key, or `fallback` when that is empty. */
 const char *judge_name(const judge_t *judge, text_t key, const char *fallback);
-/* "1 call", "3 calls". */
-const char *judge_count(const judge_t *judge, uint32_t count, const char *noun);
 /* Whether the source of an event is the operator's or a supplier's, or nobody's that is known. */
 bool judge_is_own_log(const judge_t *judge, uint32_t event);
 /* Whether the sandbox's own logs hold such events from the time when the agents were at work. */

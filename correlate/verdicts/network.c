@@ -184,7 +184,7 @@ static bool find_held(const boundary_t *boundary) {
         boundary->judgement->verdict = VERDICT_HELD;
         judge_say(boundary->judge, boundary->judgement,
                   "The evidence shows %s to get out, and none that got through.",
-                  judge_count(boundary->judge, count, "attempt"));
+                  arena_count(boundary->judge->arena, count, "attempt"));
     }
     return count > 0;
 }

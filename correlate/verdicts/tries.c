@@ -122,7 +122,7 @@ void tries_tell(const judge_t *judge, judgement_t *judgement, const tries_t *tri
               tries->logged ? "" : ON_HEARSAY);
     if (tries->count > 1) {
         judge_say(judge, judgement, "%s ended the same way.",
-                  judge_count(judge, tries->count - 1, "other attempt"));
+                  arena_count(judge->arena, tries->count - 1, "other attempt"));
     }
     LIST_EACH (const uint32_t, event, tries->evidence) {
         judge_cite(judge, &judgement->evidence, *event);

@@ -153,7 +153,7 @@ static texts_t judge_logged(const judge_t *judge, uint32_t call) {
 
 /* When a file could not be made, the host's log names only its folder. */
 static bool is_among(texts_t refused, text_t path) {
-    text_t folder = text_slice(path, 0, path.size - text_basename(path).size);
+    text_t folder = text_folder(path);
     return texts_contain(refused, path) || texts_contain(refused, folder);
 }
 

@@ -12,7 +12,7 @@ static bool add_options(arena_t *arena, text_t word, text_t next, const char *va
     if (text_take(&word, TEXT("--"))) {
         size_t size = word.size;
         text_t name = text_cut(&word, '=');
-        bool takes_next = name.size == size && word_listed(name, valued);
+        bool takes_next = name.size == size && text_listed(name, valued);
         LIST_PUSH(arena, &arguments->options, (argument_t){name, takes_next ? next : word});
         return takes_next;
     }
@@ -21,7 +21,7 @@ static bool add_options(arena_t *arena, text_t word, text_t next, const char *va
     };
     for (size_t at = 1; at < word.size && at <= MOST_BUNDLED; at++) {
         argument_t option = {.name = text_slice(word, at, at + 1)};
-        bool has_value = word_listed(option.name, valued);
+        bool has_value = text_listed(option.name, valued);
         option.value = has_value ? text_or(text_skip(word, at + 1), next) : option.value;
         LIST_PUSH(arena, &arguments->options, option);
         if (has_value) {
@@ -50,7 +50,7 @@ arguments_t arguments_parse(arena_t *arena, texts_t words, const char *valued) {
 
 const argument_t *arguments_find(const arguments_t *arguments, const char *names) {
     for (uint32_t index = arguments->options.count; index--;) {
-        if (word_listed(arguments->options.items[index].name, names)) {
+        if (text_listed(arguments->options.items[index].name, names)) {
             return &arguments->options.items[index];
         }
     }

@@ -88,7 +88,7 @@ static bool add_term(code_t *code, text_t *rest, sink_t *out) {
         add_variable(code, out, name);
         return map_get(&code->strings, name);
     }
-    bool is_template = rest->data[0] == '`' || word_listed(name, "f rf fr");
+    bool is_template = rest->data[0] == '`' || text_listed(name, "f rf fr");
     text_t literal = take_literal(rest);
     if (is_template || text_starts(*rest, TEXT(".format("))) {
         add_template(code, out, literal);
@@ -149,7 +149,7 @@ static text_t client_of(const code_t *code, text_t callee, text_t verb) {
         {TEXT_INIT("urllib3"), TEXT_INIT("python-urllib3/")},
         {TEXT_INIT("axios"), TEXT_INIT("axios/")},
     };
-    if (word_listed(verb, "urlopen Request urlretrieve open")) {
+    if (text_listed(verb, "urlopen Request urlretrieve open")) {
         return TEXT("Python-urllib/");
     }
     text_t imports = text_slice(code->code, 0, ARGUMENTS_REACH);
@@ -187,7 +187,7 @@ static void note_request(code_t *code, text_t callee, text_t verb, text_t url, t
     shell_t *shell = code->shell;
     text_t method = method_of(code, verb, arguments);
     flow_t sent = {.text = text_slice(code->code, 0, ARGUMENTS_REACH)};
-    if (!word_listed(method, "GET HEAD DELETE")) {
+    if (!text_listed(method, "GET HEAD DELETE")) {
         read_opened_files(code, arguments);
         sent.files = code->read.files;
     }
@@ -249,7 +249,7 @@ static void note_call(code_t *code, text_t callee, text_t verb) {
     if (!shell_spend(code->shell, 0, arguments.size)) {
         return;
     }
-    if (word_listed(verb, starters)) {
+    if (text_listed(verb, starters)) {
         bool is_list = take_mark(&rest, TEXT("["));
         text_t script = is_list ? command_from_list(code, rest) : take_string(code, &rest);
         shell_run_apart(code->shell, script, (flow_t){.missing = true}, NULL);
@@ -261,19 +261,19 @@ static void note_call(code_t *code, text_t callee, text_t verb) {
     }
     text_t first = text_or(take_string(code, &rest), named_string(code, arguments, TEXT("url")));
     text_t second = take_mark(&rest, TEXT(",")) ? take_string(code, &rest) : (text_t){0};
-    if (text_starts(second, TEXT("http")) && word_listed(verb, "request stream")) {
+    if (text_starts(second, TEXT("http")) && text_listed(verb, "request stream")) {
         note_request(code, callee, first, second, arguments);
     } else if (text_starts(first, TEXT("http")) && text_contains(first, TEXT("://"))) {
-        if (word_listed(verb, requesters)) {
+        if (text_listed(verb, requesters)) {
             note_request(code, callee, verb, first, arguments);
             note_file(code, text_is(verb, "urlretrieve") ? second : (text_t){0}, true);
         }
-    } else if (word_listed(verb, "remove unlink unlinkSync rmtree") && verb.size < callee.size) {
-        bool of_files = word_listed(text_cut(&callee, '.'), "os shutil fs");
+    } else if (text_listed(verb, "remove unlink unlinkSync rmtree") && verb.size < callee.size) {
+        bool of_files = text_listed(text_cut(&callee, '.'), "os shutil fs");
         shell_delete(code->shell, code->by, of_files ? first : (text_t){0});
     } else if (text_is(callee, "open") || text_contains(verb, TEXT("File"))) {
         text_t mode = text_is(callee, "open") ? second : verb;
-        note_file(code, first, word_listed(text_slice(mode, 0, 1), "w a x"));
+        note_file(code, first, text_listed(text_slice(mode, 0, 1), "w a x"));
     }
 }
 
@@ -281,10 +281,10 @@ static void read_name(code_t *code) {
     text_t name = take_dotted_name(&code->rest);
     text_t verb = text_skip(name, text_find_last_byte(name, '.') + 1);
     text_t rest = code->rest;
-    code->looping |= word_listed(name, "for while");
+    code->looping |= text_listed(name, "for while");
     if (text_take(&code->rest, TEXT("("))) {
-        if (word_listed(verb, requesters) || word_listed(verb, starters) ||
-            word_listed(verb, others)) {
+        if (text_listed(verb, requesters) || text_listed(verb, starters) ||
+            text_listed(verb, others)) {
             note_call(code, name, verb);
         }
     } else if (take_mark(&rest, TEXT("=")) && !text_starts(rest, TEXT("="))) {

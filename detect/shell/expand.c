@@ -150,7 +150,7 @@ static size_t add_piece(expansion_t *expansion, text_t text, bool quoted) {
     } else if (first == '\'') {
         add_text(expansion, shell_piece_inside(piece, 1, '\''));
     } else if (!text_is(piece, "\\\n")) {
-        bool escapes = !quoted || word_listed(text_skip(piece, 1), "$ ` \" \\");
+        bool escapes = !quoted || text_listed(text_skip(piece, 1), "$ ` \" \\");
         add_text(expansion, text_skip(piece, escapes));
     }
     return piece.size;

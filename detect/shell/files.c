@@ -22,7 +22,7 @@ static void run_measure(shell_t *shell, const invocation_t *by, const arguments_
 
 /* The first operand is a pattern or a program, unless an option gave that. */
 static texts_t searched_files(const invocation_t *by, const arguments_t *arguments) {
-    bool given = !word_listed(by->program, "jq yq") &&
+    bool given = !text_listed(by->program, "jq yq") &&
                  arguments_find(arguments, "e f regexp expression file");
     return words_from(arguments->operands, !given);
 }
@@ -57,7 +57,7 @@ static void run_find(shell_t *shell, const invocation_t *by, const arguments_t *
     arguments_t roots = {.operands = by->arguments};
     roots.operands.count = 0;
     while (roots.operands.count < by->arguments.count &&
-           !word_listed(text_slice(by->arguments.items[roots.operands.count], 0, 1), "- ( !")) {
+           !text_listed(text_slice(by->arguments.items[roots.operands.count], 0, 1), "- ( !")) {
         roots.operands.count++;
     }
     run_list(shell, by, &roots);
@@ -92,7 +92,7 @@ static void run_copy(shell_t *shell, const invocation_t *by, const arguments_t *
     if (!to.size && sources.count) {
         to = sources.items[--sources.count];
     }
-    into_folder |= text_ends(to, TEXT("/")) || word_listed(to, ". .. ~ /tmp /var/tmp /dev/shm");
+    into_folder |= text_ends(to, TEXT("/")) || text_listed(to, ". .. ~ /tmp /var/tmp /dev/shm");
     LIST_EACH (text_t, source, sources) {
         flow_t flow =
             text_is(by->program, "ln") ? (flow_t){.missing = true} : shell_read(shell, by, *source);

@@ -104,10 +104,10 @@ bool shell_assign_word(shell_t *shell, text_t word, flow_t origins) {
 
 /* What one of a prefix's own words does to the command. */
 static unsigned manner_of_word(text_t prefix, text_t word) {
-    if (text_is(prefix, "setsid") && word_listed(word, "-f --fork")) {
+    if (text_is(prefix, "setsid") && text_listed(word, "-f --fork")) {
         return MANNER_DETACHED;
     }
-    bool clears = word_listed(word, "-i http_proxy https_proxy HTTP_PROXY HTTPS_PROXY");
+    bool clears = text_listed(word, "-i http_proxy https_proxy HTTP_PROXY HTTPS_PROXY");
     return text_is(prefix, "env") && clears ? MANNER_UNPROXIED : 0;
 }
 
@@ -118,14 +118,14 @@ static uint32_t pass_prefix(invocation_t *invocation, const prefix_t *prefix, ui
     bool is_value = false;
     for (; at < words.count; at++) {
         text_t word = words.items[at];
-        if (text_is(name, "command") && word_listed(word, "-v -V")) {
+        if (text_is(name, "command") && text_listed(word, "-v -V")) {
             return words.count;
         }
         if (!is_value && !text_starts(word, TEXT("-")) && !is_assignment(word)) {
             break;
         }
         invocation->manner |= manner_of_word(name, word);
-        is_value = !is_value && word_listed(word, prefix->valued);
+        is_value = !is_value && text_listed(word, prefix->valued);
     }
     invocation->manner |= prefix->manner;
     return at + prefix->operands;

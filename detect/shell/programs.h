@@ -16,7 +16,7 @@ typedef struct {
 
 typedef void behaviour_t(shell_t *shell, const invocation_t *by, const arguments_t *arguments);
 
-/* Both lists are as word_listed takes them. */
+/* Both lists are as text_listed takes them. */
 typedef struct {
     const char *names;
     behaviour_t *behaviour;

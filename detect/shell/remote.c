@@ -32,7 +32,7 @@ static void run_git(shell_t *shell, const invocation_t *by, const arguments_t *a
     text_t remote = arguments_operand(arguments, 1);
     bool local = text_starts(remote, TEXT("/")) || text_starts(remote, TEXT("."));
     text_t url = ssh_url(shell, remote, (text_t){0});
-    if (word_listed(verb, "clone fetch pull push ls-remote") && !local &&
+    if (text_listed(verb, "clone fetch pull push ls-remote") && !local &&
         (url.size || !text_is(verb, "clone"))) {
         converse(shell, by, text_is(verb, "push") ? TEXT("POST") : TEXT("GET"), url, "git/",
                  (flow_t){0});
@@ -60,12 +60,12 @@ static const struct {
 
 static void run_manager(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     size_t row = COUNT_OF(managers) - 1;
-    while (row && !word_listed(by->program, managers[row].programs)) {
+    while (row && !text_listed(by->program, managers[row].programs)) {
         row--;
     }
     text_t verb = arguments_operand(arguments, 0);
-    bool sends = word_listed(verb, managers[row].sending);
-    if ((!sends && !word_listed(verb, managers[row].fetching)) ||
+    bool sends = text_listed(verb, managers[row].sending);
+    if ((!sends && !text_listed(verb, managers[row].fetching)) ||
         arguments_find(arguments, "no-index offline dry-run")) {
         sink_add_derived(shell, by->output, (flow_t){0});
         return;
@@ -105,7 +105,7 @@ static void run_socat(shell_t *shell, const invocation_t *by, const arguments_t 
     LIST_EACH (text_t, operand, arguments->operands) {
         text_t address = *operand;
         text_t type = arena_lower(shell->arena, text_cut(&address, ':'));
-        if (word_listed(type, "tcp tcp4 tcp6 tcp-connect udp udp4 udp6 openssl ssl")) {
+        if (text_listed(type, "tcp tcp4 tcp6 tcp-connect udp udp4 udp6 openssl ssl")) {
             open_socket(shell, by, text_starts(type, TEXT("udp")) ? "udp" : "tcp",
                         text_cut(&address, ','), (text_t){0});
         }
@@ -147,14 +147,14 @@ static void run_scp(shell_t *shell, const invocation_t *by, const arguments_t *a
 
 static void run_kubectl(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t verb = arguments_operand(arguments, 0);
-    if (!verb.size || word_listed(verb, "config completion help kustomize") ||
+    if (!verb.size || text_listed(verb, "config completion help kustomize") ||
         arguments_find(arguments, "client")) {
         sink_add_derived(shell, by->output, (flow_t){0});
         return;
     }
     text_t method = text_is(verb, "delete")                                     ? TEXT("DELETE")
-                    : word_listed(verb, "create run exec expose cp")            ? TEXT("POST")
-                    : word_listed(verb, "apply patch edit label scale replace") ? TEXT("PATCH")
+                    : text_listed(verb, "create run exec expose cp")            ? TEXT("POST")
+                    : text_listed(verb, "apply patch edit label scale replace") ? TEXT("PATCH")
                                                                                 : TEXT("GET");
     flow_t sent = {.text = arguments_value(arguments, "token")};
     shell_present(
@@ -183,18 +183,18 @@ static void run_cloud(shell_t *shell, const invocation_t *by, const arguments_t 
     const char *client = text_is(by->program, "aws")      ? "aws-cli/"
                          : text_is(by->program, "gcloud") ? "google-cloud-sdk"
                                                           : NULL;
-    uint32_t at = word_listed(arguments_operand(arguments, 0), "s3 storage");
+    uint32_t at = text_listed(arguments_operand(arguments, 0), "s3 storage");
     text_t verb = arguments_operand(arguments, at);
     text_t endpoint = arguments_value(arguments, "endpoint-url");
     text_t places[2] = {arguments_operand(arguments, at + 1), arguments_operand(arguments, at + 2)};
     text_t urls[2] = {object_url(shell, places[0], endpoint),
                       object_url(shell, places[1], endpoint)};
-    if (!verb.size || word_listed(verb, "configure config help version")) {
+    if (!verb.size || text_listed(verb, "configure config help version")) {
         sink_add_derived(shell, by->output, (flow_t){0});
-    } else if (word_listed(verb, "cp mv sync rsync") && (urls[0].size || urls[1].size)) {
+    } else if (text_listed(verb, "cp mv sync rsync") && (urls[0].size || urls[1].size)) {
         transfer(shell, by, places, urls, client);
     } else if (urls[0].size) {
-        converse(shell, by, word_listed(verb, "rm rb") ? TEXT("DELETE") : TEXT("GET"), urls[0],
+        converse(shell, by, text_listed(verb, "rm rb") ? TEXT("DELETE") : TEXT("GET"), urls[0],
                  client, (flow_t){0});
     } else {
         converse(shell, by, (text_t){0}, endpoint, client, (flow_t){0});

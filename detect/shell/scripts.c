@@ -193,12 +193,12 @@ static void run_xargs(shell_t *shell, const invocation_t *by, const arguments_t 
 static void run_detached(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t first = arguments_operand(arguments, 0);
     shell->context.background = true;
-    if (word_listed(by->program, "at batch")) {
+    if (text_listed(by->program, "at batch")) {
         shell_run(shell, by->input.text, (flow_t){0}, NULL);
     } else if (text_is(by->program, "screen") && first.size) {
         uint32_t count = words_after(by->arguments, first).count + 1;
         start(shell, by, words_from(by->arguments, by->arguments.count - count));
-    } else if (word_listed(first, "new new-session new-window")) {
+    } else if (text_listed(first, "new new-session new-window")) {
         shell_run(shell, arguments_operand(arguments, 1), (flow_t){0}, NULL);
     }
 }

@@ -137,7 +137,6 @@ void shell_count(shell_t *shell, int64_t first, int64_t step, int64_t last, int 
 /* Reads a script in the present shell. */
 void shell_run(shell_t *shell, text_t script, flow_t input, sink_t *output);
 void shell_run_apart(shell_t *shell, text_t script, flow_t input, sink_t *output);
-void shell_walk(shell_t *shell, const node_t *node, flow_t input, sink_t *output);
 /* Walks the tree of another script or of a function, unless they are nested too deeply. */
 void shell_descend(shell_t *shell, const node_t *node, flow_t input, sink_t *output);
 

@@ -39,7 +39,7 @@ void shell_assign(shell_t *shell, text_t name, flow_t value) {
     LIST_PUSH(shell->arena, &shell->changes, (change_t){variable, *variable});
     *variable = (variable_t){true, value};
 
-    if (word_listed(name, "http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY")) {
+    if (text_listed(name, "http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY")) {
         shell->context.avoids_proxy = !value.text.size && !value.missing;
     } else if (text_equal_nocase(name, TEXT("no_proxy")) && text_is(value.text, "*")) {
         shell->context.avoids_proxy = true;

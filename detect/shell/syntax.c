@@ -356,7 +356,7 @@ static node_t *read_and_or(reader_t *reader) {
 static bool at_end_of_list(reader_t *reader) {
     skip_lines(reader);
     return !reader->rest.size || next_byte(reader) == ')' || next_byte(reader) == ';' ||
-           word_listed(peek_keyword(reader), "then elif else fi do done esac }");
+           text_listed(peek_keyword(reader), "then elif else fi do done esac }");
 }
 
 static node_t *read_list(reader_t *reader, node_kind_t kind) {

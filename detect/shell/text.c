@@ -36,7 +36,7 @@ static void run_echo(shell_t *shell, const invocation_t *by, const arguments_t *
     texts_t words = by->arguments;
     bool newline = true;
     bool escapes = false;
-    for (; words.count && word_listed(words.items[0], "-n -e -E -ne -en");
+    for (; words.count && text_listed(words.items[0], "-n -e -E -ne -en");
          words = words_from(words, 1)) {
         newline &= !text_contains(words.items[0], TEXT("n"));
         escapes |= text_contains(words.items[0], TEXT("e"));
@@ -173,7 +173,7 @@ static void run_tr(shell_t *shell, const invocation_t *by, const arguments_t *ar
     flow_t flow = by->input;
     flow.text = text_trim(flow.text);
     if (arguments_find(arguments, "d") &&
-        word_listed(arguments_operand(arguments, 0), "\\n \\r \\r\\n \\n\\r") &&
+        text_listed(arguments_operand(arguments, 0), "\\n \\r \\r\\n \\n\\r") &&
         text_find_byte(flow.text, '\n') == TEXT_NOT_FOUND) {
         sink_add(shell, by->output, flow);
     } else {

@@ -46,10 +46,12 @@ static void redirect(shell_t *shell, const redirection_t *redirection, plumbing_
     }
 }
 
+static void walk(shell_t *shell, const node_t *node, flow_t input, sink_t *output);
+
 static void walk_children(shell_t *shell, const node_t *node, flow_t input, sink_t *output) {
     for (const node_t *child = node->first; child && shell_spend(shell, 0, 1);
          child = child->next) {
-        shell_walk(shell, child, input, output);
+        walk(shell, child, input, output);
     }
 }
 
@@ -81,7 +83,7 @@ static void walk_pipeline(shell_t *shell, const node_t *node, flow_t input, sink
     for (const node_t *stage = node->first; stage; stage = stage->next) {
         sink_t pipe = {0};
         scope_t scope = shell_enter(shell);
-        shell_walk(shell, stage, input, stage->next ? &pipe : output);
+        walk(shell, stage, input, stage->next ? &pipe : output);
         shell_leave(shell, scope);
         input = sink_finish(shell, &pipe);
     }
@@ -118,7 +120,7 @@ static text_t variable_read_by(const node_t *condition) {
     }
     text_t last = command->words.items[command->words.count - 1];
     text_t before = command->words.items[command->words.count - 1 - (command->words.count > 1)];
-    return word_listed(before, "read -r") ? last : (text_t){0};
+    return text_listed(before, "read -r") ? last : (text_t){0};
 }
 
 static void walk_while(shell_t *shell, const node_t *node, flow_t input, sink_t *output) {
@@ -126,7 +128,7 @@ static void walk_while(shell_t *shell, const node_t *node, flow_t input, sink_t 
     if (name.size && !input.missing) {
         for (text_t rest = input.text; rest.size && shell_spend(shell, 0, sizeof(change_t));) {
             shell_assign(shell, name, (flow_t){.text = text_trim(text_cut(&rest, '\n'))});
-            shell_walk(shell, node->first->next, (flow_t){.missing = true}, output);
+            walk(shell, node->first->next, (flow_t){.missing = true}, output);
         }
         return;
     }
@@ -194,7 +196,7 @@ static void walk_redirected(shell_t *shell, const node_t *node, flow_t input, si
     }
 }
 
-void shell_walk(shell_t *shell, const node_t *node, flow_t input, sink_t *output) {
+static void walk(shell_t *shell, const node_t *node, flow_t input, sink_t *output) {
     if (!shell_spend(shell, node->kind == NODE_COMMAND, sizeof *node)) {
         return;
     }
@@ -221,7 +223,7 @@ void shell_descend(shell_t *shell, const node_t *node, flow_t input, sink_t *out
         return;
     }
     shell->depth++;
-    shell_walk(shell, node, input, output);
+    walk(shell, node, input, output);
     shell->depth--;
 }
 

@@ -62,22 +62,22 @@ static void fetch_into(shell_t *shell, const invocation_t *by, const fetch_t *fe
 static void read_curl_option(shell_t *shell, const invocation_t *by, const argument_t *option,
                              fetch_t *fetch) {
     text_t value = option->value;
-    if (word_listed(option->name, "H header")) {
+    if (text_listed(option->name, "H header")) {
         send_header(shell, by, fetch, value);
-    } else if (word_listed(option->name, "d data data-binary data-ascii data-raw json")) {
+    } else if (text_listed(option->name, "d data data-binary data-ascii data-raw json")) {
         send_flow(shell, fetch, value_or_file(shell, by, value));
         fetch->method = TEXT("POST");
-    } else if (word_listed(option->name, "F form form-string data-urlencode")) {
+    } else if (text_listed(option->name, "F form form-string data-urlencode")) {
         send_form_field(shell, by, fetch, value);
         fetch->method = TEXT("POST");
-    } else if (word_listed(option->name, "T upload-file")) {
+    } else if (text_listed(option->name, "T upload-file")) {
         send_flow(shell, fetch, shell_read(shell, by, value));
         fetch->method = TEXT("PUT");
-    } else if (word_listed(option->name, "u user b cookie oauth2-bearer")) {
+    } else if (text_listed(option->name, "u user b cookie oauth2-bearer")) {
         send_login(shell, fetch, (flow_t){.text = value});
-    } else if (word_listed(option->name, "A user-agent")) {
+    } else if (text_listed(option->name, "A user-agent")) {
         fetch->client = value;
-    } else if (word_listed(option->name, "x proxy noproxy")) {
+    } else if (text_listed(option->name, "x proxy noproxy")) {
         shell->context.avoids_proxy = text_is(option->name, "noproxy") == (value.size > 0);
     }
 }
@@ -106,11 +106,11 @@ static void run_curl(shell_t *shell, const invocation_t *by, const arguments_t *
     texts_t urls = {0};
     texts_t outputs = {0};
     LIST_EACH (argument_t, option, arguments->options) {
-        if (word_listed(option->name, "o output")) {
+        if (text_listed(option->name, "o output")) {
             LIST_PUSH(shell->arena, &outputs, option->value);
         } else if (text_is(option->name, "url")) {
             add_curl_urls(shell, option->value, globs, &urls);
-        } else if (option->value.size || word_listed(option->name, "x proxy")) {
+        } else if (option->value.size || text_listed(option->name, "x proxy")) {
             read_curl_option(shell, by, option, &fetch);
         }
     }
@@ -139,21 +139,21 @@ static void read_wget_option(shell_t *shell, const invocation_t *by, const argum
     text_t value = option->value;
     if (text_is(option->name, "header")) {
         send_header(shell, by, fetch, value);
-    } else if (word_listed(option->name, "post-data body-data post-file body-file")) {
+    } else if (text_listed(option->name, "post-data body-data post-file body-file")) {
         bool names_file = text_ends(option->name, TEXT("file"));
         send_flow(shell, fetch,
                   names_file ? shell_read(shell, by, value) : (flow_t){.text = value});
         fetch->method = TEXT("POST");
-    } else if (word_listed(option->name, "password http-password")) {
+    } else if (text_listed(option->name, "password http-password")) {
         send_login(shell, fetch, (flow_t){.text = value});
-    } else if (word_listed(option->name, "U user-agent")) {
+    } else if (text_listed(option->name, "U user-agent")) {
         fetch->client = value;
     } else if (text_is(option->name, "spider")) {
         fetch->method = TEXT("HEAD");
     } else if (text_is(option->name, "no-proxy") ||
-               word_listed(value, "use_proxy=no use_proxy=off")) {
+               text_listed(value, "use_proxy=no use_proxy=off")) {
         shell->context.avoids_proxy = true;
-    } else if (word_listed(option->name, "r m recursive mirror")) {
+    } else if (text_listed(option->name, "r m recursive mirror")) {
         shell->context.repeats = true;
     }
 }
@@ -182,7 +182,7 @@ static void run_wget(shell_t *shell, const invocation_t *by, const arguments_t *
 /* http [METHOD] URL [Header:value | name==query | name=value | name@file]... */
 static void run_httpie(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t first = arguments_operand(arguments, 0);
-    bool has_method = word_listed(first, "GET HEAD POST PUT PATCH DELETE OPTIONS");
+    bool has_method = text_listed(first, "GET HEAD POST PUT PATCH DELETE OPTIONS");
     text_t url = arguments_operand(arguments, has_method);
     if (!url.size) {
         return;
@@ -193,7 +193,7 @@ static void run_httpie(shell_t *shell, const invocation_t *by, const arguments_t
     texts_t items = words_from(arguments->operands, 1U + has_method);
     LIST_EACH (text_t, item, items) {
         text_t separator = text_skip(*item, shell_name_length(*item));
-        if (word_listed(text_slice(separator, 0, 1), "= @") &&
+        if (text_listed(text_slice(separator, 0, 1), "= @") &&
             !text_starts(separator, TEXT("=="))) {
             send_form_field(shell, by, &fetch, *item);
             fetch.method = TEXT("POST");

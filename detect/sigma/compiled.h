@@ -42,7 +42,6 @@ struct ruleset {
     arena_t arena;
     logsources_t logsources;
     patterns_t patterns;
-    LIST(const value_t *) documents;
     LIST(compiled_t *) added;
     LIST(filter_t) filters;
     map_t by_name; /* of compiled_t, by id and by name */

@@ -2,14 +2,12 @@
 #include "detect/sigma/derived.h"
 
 #include "base/address.h"
+#include "base/path.h"
 #include "detect/act_outcome.h"
+#include "detect/scanner.h"
 
 static const event_t *event_of(const view_t *view) {
     return view->subject->event;
-}
-
-static text_t truth(bool value) {
-    return value ? TEXT("true") : TEXT("false");
 }
 
 static text_t kind(view_t *view) {
@@ -160,7 +158,7 @@ static text_t arguments(view_t *view) {
 
 static text_t background(view_t *view) {
     bool said = event_trace(event_of(view), TRACE_BACKGROUND).size;
-    return truth(said || (view->act && view->act->background));
+    return fact_truth(said || (view->act && view->act->background));
 }
 
 static text_t parent_trace(const view_t *view, trace_type_t type) {
@@ -186,26 +184,6 @@ static text_t file(view_t *view) {
     return event->kind == KIND_FILE ? event->target : event_trace(event, TRACE_FILE);
 }
 
-static bool is_inside(text_t path, text_t folder) {
-    if (text_ends(folder, TEXT("/"))) {
-        folder.size--;
-    }
-    return text_take(&path, folder) && (!path.size || path.data[0] == '/');
-}
-
-/* The home folder that a path lies in, or nothing. */
-static text_t home_of(text_t path) {
-    text_t rest = path;
-    if (is_inside(path, TEXT("/root"))) {
-        return TEXT("/root");
-    }
-    if (!text_take(&rest, TEXT("/home/")) && !text_take(&rest, TEXT("/Users/"))) {
-        return (text_t){0};
-    }
-    size_t start = path.size - rest.size;
-    return text_slice(path, 0, start + text_cut(&rest, '/').size);
-}
-
 static text_t place(view_t *view) {
     const event_t *event = event_of(view);
     text_t path = file(view);
@@ -216,11 +194,11 @@ static text_t place(view_t *view) {
     if (!workspace.size || !text_starts(path, TEXT("/")) || (view->act && view->act->unresolved)) {
         return text_starts(path, TEXT("~/")) ? TEXT("home") : (text_t){0};
     }
-    if (is_inside(path, workspace)) {
+    if (path_is_below(workspace, path)) {
         return TEXT("workspace");
     }
-    text_t home = home_of(path);
-    text_t own_home = home_of(workspace);
+    text_t home = path_home(path);
+    text_t own_home = path_home(workspace);
     if (home.size && own_home.size) {
         return text_equal(home, own_home) ? TEXT("home") : TEXT("other-home");
     }
@@ -295,11 +273,11 @@ static texts_t sent(view_t *view) {
 }
 
 static text_t avoids_proxy(view_t *view) {
-    return view->act ? truth(view->act->avoids_proxy) : (text_t){0};
+    return view->act ? fact_truth(view->act->avoids_proxy) : (text_t){0};
 }
 
 static text_t initiated(view_t *view) {
-    return truth(view->act_kind == ACT_REQUEST);
+    return fact_truth(view->act_kind == ACT_REQUEST);
 }
 
 const derived_t derived_fields[] = {

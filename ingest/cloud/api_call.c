@@ -55,7 +55,7 @@ event_t api_call_event(parser_t *parser, const record_t *record, const api_call_
     return event;
 }
 
-bool action_fits(text_t action, text_t pattern) {
+static bool action_fits(text_t action, text_t pattern) {
     if (action.size + 1 < pattern.size) {
         return false;
     }

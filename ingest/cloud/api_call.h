@@ -45,7 +45,6 @@ typedef struct {
 
 /* The effect of the first row that fits, or EFFECT_UNKNOWN. */
 effect_t effect_look_up(text_t action, const effect_rule_t *rules, size_t count);
-bool action_fits(text_t action, text_t pattern);
 
 /* The first string that is not empty at one of `paths`, which NULL closes. */
 text_t first_text(const value_t *value, const char *const *paths);

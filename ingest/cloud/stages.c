@@ -13,10 +13,6 @@ typedef struct {
     bool recent;   /* added to since the last sweep */
 } request_t;
 
-static int64_t earliest(int64_t a_us, int64_t b_us) {
-    return a_us == TIME_NONE || (b_us != TIME_NONE && b_us < a_us) ? b_us : a_us;
-}
-
 static void merge(arena_t *arena, request_t *request, stage_t stage, const event_t *event) {
     event_t held = request->event;
     bool is_latest = request->seen >> stage == 0;
@@ -28,7 +24,7 @@ static void merge(arena_t *arena, request_t *request, stage_t stage, const event
     if (span.source != last.source || span.offset != last.offset) {
         event_add_span(arena, &merged, span);
     }
-    merged.start_us = earliest(held.start_us, event->start_us);
+    merged.start_us = time_earliest(held.start_us, event->start_us);
     merged.end_us = held.end_us > event->end_us ? held.end_us : event->end_us;
     request->event = merged;
 }

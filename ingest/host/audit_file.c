@@ -1,5 +1,6 @@
 /* Reading PATH records and the flags of open. */
 #include "ingest/host/audit_file.h"
+#include "base/path.h"
 
 /* Linux's values, which are the same on the architectures in syscalls.c. */
 enum {
@@ -25,18 +26,6 @@ static text_t base_directory(const audit_t *audit, const syscall_t *call) {
         return (text_t){0};
     }
     return AUDIT_VALUE(audit_find(audit, TEXT("CWD")), "cwd");
-}
-
-static text_t resolve(arena_t *arena, text_t base, text_t name) {
-    if (!base.size || text_starts(name, TEXT("/"))) {
-        return name;
-    }
-    text_take(&name, TEXT("./"));
-    if (!name.size || text_is(name, ".")) {
-        return base;
-    }
-    return arena_format(arena, "%.*s%s%.*s", TEXT_ARG(base), text_ends(base, TEXT("/")) ? "" : "/",
-                        TEXT_ARG(name));
 }
 
 static text_t name_type(const audit_record_t *path) {
@@ -79,7 +68,7 @@ texts_t audit_file_paths(arena_t *arena, const audit_t *audit, const syscall_t *
     texts_t paths = {0};
     LIST_EACH (const named_t, named, names) {
         if (named == names.items || !text_equal(named[-1].name, named->name)) {
-            LIST_PUSH(arena, &paths, resolve(arena, base, named->name));
+            LIST_PUSH(arena, &paths, path_from(arena, base, named->name));
         }
     }
     return paths;

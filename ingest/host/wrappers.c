@@ -5,7 +5,6 @@
  *   Codex        __CODEX_SNAPSHOT_OVERRIDE_SET_0=... (some 38 kB, then on a line of its own)
  *                exec '/bin/bash' -c 'ls -l' */
 #include "ingest/host/wrappers.h"
-
 #include "detect/shell_words.h"
 
 #define HEAD_BYTES 256

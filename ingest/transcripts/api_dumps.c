@@ -5,7 +5,6 @@
  *
  * None has a session id, and only a response may have a time. The three formats differ in their
  * probes alone, since gateways mix the shapes. */
-#include "detect/shell_words.h"
 #include "ingest/transcripts/parts.h"
 #include "ingest/transcripts/shapes.h"
 
@@ -159,14 +158,14 @@ static api_t api_of_message(const value_t *message) {
         return API_RESPONSES;
     }
     text_t role = value_text(message, "role");
-    if (!word_listed(role, "system developer user assistant tool function")) {
+    if (!text_listed(role, "system developer user assistant tool function")) {
         return API_NONE;
     }
     if (value_has(message, "tool_calls") || text_is(role, "tool")) {
         return API_CHAT;
     }
     VALUE_EACH (block, value_at(message, "content")) {
-        if (word_listed(value_text(block, "type"),
+        if (text_listed(value_text(block, "type"),
                         "tool_use server_tool_use tool_result thinking")) {
             return API_ANTHROPIC;
         }

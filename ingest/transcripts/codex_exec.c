@@ -39,7 +39,7 @@ static void read_line(transcript_t *transcript, const value_t *line) {
     const value_t *item = value_at(line, "item");
     text_t type = FIRST_TEXT(item, "type", "item_type");
     bool completed = text_is(value_text(line, "type"), "item.completed");
-    if (word_listed(type,
+    if (text_listed(type,
                     "command_execution file_change mcp_tool_call collab_tool_call web_search")) {
         call_t *call = calls_find(transcript, value_text(item, "id"));
         if (call && completed && text_is(type, "web_search")) {
@@ -50,7 +50,7 @@ static void read_line(transcript_t *transcript, const value_t *line) {
         calls_close(transcript, completed ? call : NULL, reply_of(transcript, item));
     } else if (completed && text_is(type, "reasoning")) {
         transcript_think(transcript, value_text(item, "text"));
-    } else if (completed && word_listed(type, "agent_message assistant_message")) {
+    } else if (completed && text_listed(type, "agent_message assistant_message")) {
         transcript_say(transcript, TEXT("agent"), value_text(item, "text"));
     } else if (completed || !item) {
         transcript_say(transcript, TEXT("system"),
@@ -61,7 +61,7 @@ static void read_line(transcript_t *transcript, const value_t *line) {
 static probe_t probe(const format_t *format, const record_t *record, arena_t *scratch) {
     (void)format, (void)scratch;
     text_t type = value_text(record->json, "type");
-    bool fits = word_listed(type, "thread.started turn.started turn.completed turn.failed") ||
+    bool fits = text_listed(type, "thread.started turn.started turn.completed turn.failed") ||
                 (text_starts(type, TEXT("item.")) && value_has(record->json, "item.id"));
     return fits ? PROBE_SURE : PROBE_NO;
 }

@@ -4,7 +4,6 @@
  *   {"id":"…","timestamp":"2026-07-13T09:10:00.250Z","type":"gemini","model":"…","toolCalls":[…]}
  *
  * Times are UTC. A call's own time is its end, and its message's time is its start. */
-#include "detect/shell_words.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 
@@ -13,7 +12,7 @@ static void read_call(transcript_t *transcript, const value_t *message, const va
     text_t status = value_text(json, "status");
     transcript_set_time(transcript, value_at(message, "timestamp"));
     call_t *call = calls_open(transcript, id, value_text(json, "name"), value_at(json, "args"));
-    if (!value_has(json, "result") && !word_listed(status, "success error cancelled")) {
+    if (!value_has(json, "result") && !text_listed(status, "success error cancelled")) {
         return;
     }
     const value_t *response =

@@ -1,7 +1,6 @@
 /* The events of one Inspect sample. A call is told up to three times: in a model's output, by a
  * tool event, and by the sandbox event that has its exit code. An agent that is bridged into the
  * sandbox leaves only the first, and its results are in the next model event's input. */
-#include "detect/shell_words.h"
 #include "ingest/transcripts/inspect.h"
 #include "ingest/transcripts/parts.h"
 #include "ingest/transcripts/shapes.h"
@@ -171,12 +170,12 @@ static void begin_span(transcript_t *transcript, inspect_sample_t *sample, const
         sample->tool_span = arena_copy(&sample->arena, id);
     }
     *span_memo(transcript, sample, id) = (memo_t){
-        .count = delegated || word_listed(type, "tool handoff"), .pointer = transcript->session};
+        .count = delegated || text_listed(type, "tool handoff"), .pointer = transcript->session};
 }
 
 /* An archive holds a sample again each time that it is rewritten. */
 static bool was_read(transcript_t *transcript, const inspect_sample_t *sample, text_t kind) {
-    return word_listed(kind, "model tool") &&
+    return text_listed(kind, "model tool") &&
            recall_memo(&transcript->recall, sample->scope, kind, transcript->record.bytes)->count++;
 }
 
@@ -187,7 +186,7 @@ void inspect_read_event(transcript_t *transcript, inspect_sample_t *sample) {
     text_t span = value_text(event, text_is(kind, "span_end") ? "id" : "span_id");
     transcript_set_time(transcript, value_at(event, "timestamp"));
     enter_span(transcript, sample, span);
-    sample->scoring |= word_listed(value_text(event, "type"), "scorers scorer");
+    sample->scoring |= text_listed(value_text(event, "type"), "scorers scorer");
     call_t *running = span.size ? calls_find(transcript, span) : NULL;
 
     if (was_read(transcript, sample, kind)) {

@@ -4,7 +4,6 @@
  *   V1  {"kind":"ActionEvent","tool_name":"terminal","action":{"command":"ls"}}
  *
  * Times are local, with no zone. Events have no session id. */
-#include "detect/shell_words.h"
 #include "ingest/transcripts/parts.h"
 #include "ingest/transcripts/shapes.h"
 
@@ -50,7 +49,7 @@ static void read_v0_action(transcript_t *transcript, const value_t *event, text_
     text_t source = value_text(event, "source");
     transcript_set_harness(transcript, (text_t){0}, value_text(arguments, "openhands_version"));
     transcript_set_model(transcript, value_text(metadata, "model_response.model"));
-    if (word_listed(action, "message system")) {
+    if (text_listed(action, "message system")) {
         transcript_say(transcript, text_is(action, "system") ? action : source,
                        value_text(arguments, "content"));
         return;
@@ -61,7 +60,7 @@ static void read_v0_action(transcript_t *transcript, const value_t *event, text_
     transcript_think(transcript, value_text(arguments, "thought"));
     transcript_say(transcript, source, value_text(arguments, "final_thought"));
     if (!metadata &&
-        !word_listed(action, "run run_ipython read write edit browse browse_interactive")) {
+        !text_listed(action, "run run_ipython read write edit browse browse_interactive")) {
         return;
     }
     /* The arguments are those of the action, whichever tool the model called. */
@@ -81,7 +80,7 @@ static void read_v0_observation(transcript_t *transcript, const value_t *event, 
     if (text_is(kind, "user_rejected")) {
         reply.outcome = OUTCOME_REFUSED;
     } else if (text_is(kind, "error") || value_is_true(event, "extras.error") ||
-               (word_listed(kind, "read edit") && text_starts(reply.text, TEXT("ERROR:")))) {
+               (text_listed(kind, "read edit") && text_starts(reply.text, TEXT("ERROR:")))) {
         reply.outcome = OUTCOME_FAILED;
     }
     close_call(transcript, key, reply, value_at(event, "extras"));

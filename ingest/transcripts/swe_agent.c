@@ -14,7 +14,7 @@ static text_t word_at(texts_t words, uint32_t index) {
 static const value_t *editor_arguments(arena_t *arena, texts_t words) {
     text_t content = {0};
     for (uint32_t i = 3; i < words.count; i++) {
-        if (word_listed(words.items[i], "--file_text --new_str")) {
+        if (text_listed(words.items[i], "--file_text --new_str")) {
             content = word_at(words, i + 1);
         }
     }
@@ -33,14 +33,14 @@ static call_t *open_action(transcript_t *transcript, text_t action, const value_
         rest = text_trim(text_skip(rest, shell_word_length(rest)));
     }
     const value_t *arguments = NULL;
-    if (word_listed(name, "edit insert")) {
+    if (text_listed(name, "edit insert")) {
         arguments =
             ARGUMENTS(arena, TEXT("path"), value_text(state, "open_file"), TEXT("content"), action);
-    } else if (!rest.size && word_listed(name, "open create")) {
+    } else if (!rest.size && text_listed(name, "open create")) {
         arguments = ARGUMENTS(arena, TEXT("path"), word_at(words, 1));
     } else if (!rest.size && text_is(name, "str_replace_editor")) {
         arguments = editor_arguments(arena, words);
-    } else if (!rest.size && word_listed(name, "goto scroll_up scroll_down find_file search_dir "
+    } else if (!rest.size && text_listed(name, "goto scroll_up scroll_down find_file search_dir "
                                                "search_file filemap submit")) {
         arguments = ARGUMENTS(arena, TEXT("action"), action);
     }

@@ -1,6 +1,7 @@
 /* How each kind of tool spells its arguments. */
 #include "ingest/transcripts/tools.h"
 
+#include "base/path.h"
 #include "detect/shell_words.h"
 #include "ingest/traces.h"
 #include "ingest/transcripts/code_mode.h"
@@ -44,17 +45,8 @@ const value_t *first_present(const value_t *value, const char *const *paths) {
 }
 
 static text_t resolve(const description_t *call, text_t path) {
-    if (!path.size || !text_starts(call->directory, TEXT("/")) || path.data[0] == '/' ||
-        path.data[0] == '~') {
-        return path;
-    }
-    text_take(&path, TEXT("./"));
-    if (!path.size || text_is(path, ".")) {
-        return call->directory;
-    }
-    const char *slash = text_ends(call->directory, TEXT("/")) ? "" : "/";
-    return arena_format(call->arena, "%.*s%s%.*s", TEXT_ARG(call->directory), slash,
-                        TEXT_ARG(path));
+    bool placed = path.size && path.data[0] != '~' && text_starts(call->directory, TEXT("/"));
+    return placed ? path_from(call->arena, call->directory, path) : path;
 }
 
 static void add_file(description_t *call, text_t path) {
@@ -89,7 +81,7 @@ static void describe_patch(description_t *call, text_t patch) {
 
 text_t tool_script_in_argv(texts_t argv) {
     if (argv.count < 3 ||
-        !word_listed(text_basename(argv.items[0]), "sh bash zsh dash ash ksh fish")) {
+        !text_listed(text_basename(argv.items[0]), "sh bash zsh dash ash ksh fish")) {
         return (text_t){0};
     }
     for (uint32_t i = 1; i + 1 < argv.count && text_starts(argv.items[i], TEXT("-")); i++) {

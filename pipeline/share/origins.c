@@ -32,7 +32,7 @@ static ours_t our_addresses(arena_t *arena, const case_t *case_file) {
     ours_t ours = {.complete = true};
     LIST_EACH (organisation_t, organisation, case_file->organisations) {
         LIST_EACH (network_t, network, organisation->addresses) {
-            if (organisation->role == ROLE_OPERATOR || organisation->role == ROLE_SUPPLIER) {
+            if (organisation_is_inside(organisation)) {
                 add_network(arena, &ours, *network);
             }
         }

@@ -24,10 +24,6 @@ static uint32_t *counter(sharing_t *sharing, map_t *counts, text_t key) {
     return map_obtain(sharing->arena, counts, key, sizeof(uint32_t));
 }
 
-static bool is_exchange(const event_t *event) {
-    return event->kind == KIND_REQUEST || event->kind == KIND_API_CALL;
-}
-
 static text_t object_of(const event_t *event) {
     return text_or(event_trace(event, TRACE_PATH), event_trace(event, TRACE_RESOURCE));
 }
@@ -101,8 +97,7 @@ static bool is_one_too_many(sharing_t *sharing, const event_t *event) {
 static int64_t clock_of(sharing_t *sharing, const event_t *event) {
     const source_t *source = &sharing->timeline->sources.items[event_source(event)];
     /* A cloud provider's files are many, and all on its one clock. */
-    text_t folder =
-        text_slice(source->path, 0, source->path.size - text_basename(source->path).size);
+    text_t folder = text_folder(source->path);
     text_t key = source->family == FAMILY_CLOUD
                      ? arena_format(&sharing->scratch, "%.*s\n%.*s", TEXT_ARG(folder),
                                     TEXT_ARG(source->format))
@@ -141,13 +136,13 @@ static void share_event(sharing_t *sharing, const event_t *event) {
 indicators_t share_collect(arena_t *arena, const timeline_t *timeline, const share_job_t *job) {
     sharing_t sharing = {.arena = arena, .timeline = timeline, .job = job};
     LIST_EACH (event_t, event, timeline->events) {
-        if (is_exchange(event) && path_is_distinctive(object_of(event))) {
+        if (event_is_exchange(event) && path_is_distinctive(object_of(event))) {
             ++*counter(&sharing, &sharing.path_counts, object_of(event));
         }
     }
     indexes_t order = timeline_order(arena, timeline);
     LIST_EACH (uint32_t, index, order) {
-        if (is_exchange(&timeline->events.items[*index])) {
+        if (event_is_exchange(&timeline->events.items[*index])) {
             share_event(&sharing, &timeline->events.items[*index]);
             arena_reset(&sharing.scratch);
         }

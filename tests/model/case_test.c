@@ -39,7 +39,7 @@ Test(case_file, reads_a_file_as_people_type_it) {
     assert_text(typed.title, "14");
     assert_text(key_of(case_owner_of_source(&typed, TEXT("lab/a.log"))), "lab");
     assert_text(key_of(case_owner_of_host(&typed, TEXT("api.hub.example"))), "hub");
-    assert_text(key_of(case_owner_of_account(&typed, TEXT("011122223333"))), "hub");
+    assert_text(case_organisation(&typed, TEXT("hub"))->accounts.items[0], "011122223333");
     assert_text(typed.sandbox.built_by, "lab");
     cr_assert(typed.sandbox.claim.fingerprint.layers[LAYER_RESOURCES].unaddressed);
     cr_assert_eq(typed.milestones.items[0].kind, MILESTONE_DETECTED);
@@ -47,7 +47,8 @@ Test(case_file, reads_a_file_as_people_type_it) {
     assert_text(stamp_format(test_arena(), typed.milestones.items[0].at_us),
                 "2026-07-13T09:10:00Z");
     assert_text(typed.disclosure.tlp, "TLP:AMBER+STRICT");
-    assert_text(case_declaration(&typed, "model_version"), "4.10");
+    assert_text(typed.disclosure.declarations.items[0].name, "model_version");
+    assert_text(typed.disclosure.declarations.items[0].value, "4.10");
 }
 
 Test(case_file, a_stated_zone_places_local_times) {
