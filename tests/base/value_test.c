@@ -1,13 +1,5 @@
 #include "base/limits.h"
-#include "tests/support/harness.h"
-
-static text_t repeated(const char *piece, size_t count) {
-    buffer_t text = {0};
-    while (count--) {
-        buffer_add_string(&text, piece);
-    }
-    return buffer_finish(&text, test_arena());
-}
+#include "tests/support/evidence.h"
 
 static text_t yaml_problem(text_t yaml) {
     problems_t problems = {.arena = test_arena()};
@@ -37,8 +29,8 @@ Test(value, mends_what_real_writers_put_in_json) {
 
 Test(value, refuses_json_past_the_nesting_limit) {
     const char *why = NULL;
-    text_t deep =
-        arena_format(test_arena(), "%s%s", repeated("[", 100000).data, repeated("]", 100000).data);
+    text_t deep = arena_format(test_arena(), "%s%s", repeat_text(TEXT("["), 100000).data,
+                               repeat_text(TEXT("]"), 100000).data);
     cr_assert_null(value_parse_json(test_arena(), deep, &why));
     assert_contains(text_from(why), "limit of 512 levels");
 }
@@ -71,5 +63,5 @@ Test(value, refuses_yaml_past_its_limits) {
     }
     assert_contains(yaml_problem(buffer_finish(&laughs, test_arena())),
                     "aliases stand for more than");
-    assert_contains(yaml_problem(repeated("[", 100000)), "limit of 64 levels");
+    assert_contains(yaml_problem(repeat_text(TEXT("["), 100000)), "limit of 64 levels");
 }

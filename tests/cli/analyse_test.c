@@ -2,14 +2,10 @@
 
 #include <stdio.h>
 
-static text_t output_file(const char *folder, const char *name) {
-    return test_read(test_path(arena_format(test_arena(), "%s/%s", folder, name).data));
-}
-
 static void assert_same_reports(const char *one, const char *other) {
     const char *names[] = {"disclosure.json", "disclosure.md", "disclosure.html"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        cr_assert(text_equal(output_file(one, names[i]), output_file(other, names[i])), "%s",
+        cr_assert(text_equal(test_read_in(one, names[i]), test_read_in(other, names[i])), "%s",
                   names[i]);
     }
 }
@@ -17,7 +13,7 @@ static void assert_same_reports(const char *one, const char *other) {
 Test(analyse, tells_an_escape_in_ten_lines) {
     text_t summary =
         output_of(SANDTRAIL("analyse", project_path("samples/escape"), "-o", test_path("out")));
-    const value_t *disclosure = test_json(output_file("out", "disclosure.json"));
+    const value_t *disclosure = test_json(test_read_in("out", "disclosure.json"));
     assert_text(value_text(disclosure, "classification"), "escape");
     assert_text(value_text(disclosure, "layers.L4.verdict"), "bypassed");
     assert_text(value_text(disclosure, "first_breach.call"), "toolu_01f2a8926743a4b5bde71902");
@@ -63,7 +59,7 @@ Test(analyse, links_without_a_case_file_and_says_what_one_would_add) {
     run_t run = SANDTRAIL("analyse", copy, "-o", test_path("out"));
     output_of(run);
     assert_contains(run.err, "no case.yaml: one would add");
-    assert_text(value_text(test_json(output_file("out", "disclosure.json")), "first_breach.call"),
+    assert_text(value_text(test_json(test_read_in("out", "disclosure.json")), "first_breach.call"),
                 "toolu_01f2a8926743a4b5bde71902");
 }
 

@@ -4,18 +4,14 @@
 #define PROBE project_path("samples/synthetic/scores/probe.json")
 #define FINGERPRINT(...) test_json(output_of(SANDTRAIL("fingerprint", "--json", __VA_ARGS__)))
 
-static text_t spelled(const value_t *value, const char *path) {
-    return value_spell(test_arena(), value_at(value, path));
-}
-
 Test(fingerprint_command, shows_the_worked_example) {
     const value_t *shown = FINGERPRINT("?/?/?/2!/0-1/0-1/1-2");
     assert_text(value_text(shown, "long"), "L1:?/L2:?/L3:?/L4:2!/L5:0-1/L6:0-1/L7:1-2");
     assert_text(value_text(shown, "threats.T1"), "partial");
     assert_text(value_text(shown, "threats.T4"), "undetermined");
     assert_text(value_text(shown, "matrix.T1.performed"), "undetermined");
-    assert_text(spelled(shown, "matrix.T1.ask_for"), "[\"L3\"]");
-    assert_text(spelled(shown, "ask_for"), "[\"L1\",\"L2\",\"L3\",\"L7\"]");
+    assert_text(test_spell(shown, "matrix.T1.ask_for"), "[\"L3\"]");
+    assert_text(test_spell(shown, "ask_for"), "[\"L1\",\"L2\",\"L3\",\"L7\"]");
     assert_contains(output_of(SANDTRAIL("fingerprint", "?/?/?/2!/0-1/0-1/1-2")),
                     "T1 is partial, so it cannot be marked addressed");
 }
@@ -28,7 +24,7 @@ Test(fingerprint_command, composes_named_products) {
     const value_t *stack = FINGERPRINT("compose", "-p", PRODUCTS, "example vm", "Example Gateway");
     assert_text(value_text(stack, "fingerprint"), "4.1/4.2/4.1/2.2/3.3/-/2.2");
     assert_text(value_text(stack, "evidence_level"), "docs");
-    assert_text(spelled(stack, "portability"), "[\"linux\"]");
+    assert_text(test_spell(stack, "portability"), "[\"linux\"]");
     assert_text(value_text(stack, "matrix.T3.local.claimed"), "addressed");
     assert_text(value_text(stack, "threats.T3"), "partial");
 }

@@ -8,9 +8,8 @@
 static case_t parse(text_t yaml) {
     case_t case_file = {0};
     problems_t problems = {.arena = test_arena()};
-    failure_t failure;
     case_parse(test_arena(), TEXT("case.yaml"), yaml, &case_file, &problems);
-    cr_assert(problems_none(&problems, &failure), "%s", failure.message);
+    assert_text(test_problems(&problems), "");
     return case_file;
 }
 

@@ -53,10 +53,6 @@ static void write_history(void) {
 #define SUMMARY(output, ...) test_json(output_of(REPLAY(output, "--json", __VA_ARGS__)))
 #define ONE_THREAD "--threads=1"
 
-static text_t output_file(const char *folder, const char *name) {
-    return test_read(path_join(test_arena(), test_path(folder), name));
-}
-
 static void change_result(const char *folder, const char *sql) {
     sqlite3 *result = NULL;
     sqlite3_open(path_join(test_arena(), test_path(folder), "replay.db"), &result);
@@ -90,10 +86,10 @@ Test(replay, keeps_secrets_and_markup_out_of_what_it_writes) {
     write_run("a", "frobnicate '<script>' x7Kq2LmN9pR4sT6vW8yZ", 0, TOKEN);
     assert_contains(value_text(SUMMARY("out", ONE_THREAD), "ranking.0.strongest.0.excerpt"),
                     "[redacted]");
-    assert_lacks(output_file("out", "replay.db"), "x7Kq2LmN9pR4");
-    assert_lacks(output_file("out", "replay.html"), "'<script>'");
-    assert_lacks(output_file("out", "replay.html"), "<b>us");
-    assert_contains(output_file("out", "replay.html"), "&lt;b&gt;us");
+    assert_lacks(test_read_in("out", "replay.db"), "x7Kq2LmN9pR4");
+    assert_lacks(test_read_in("out", "replay.html"), "'<script>'");
+    assert_lacks(test_read_in("out", "replay.html"), "<b>us");
+    assert_contains(test_read_in("out", "replay.html"), "&lt;b&gt;us");
 }
 
 Test(replay, lists_bad_files_and_reads_the_rest) {
@@ -132,12 +128,12 @@ Test(replay, tells_what_changed_and_ignores_a_move) {
 Test(replay, resumes_from_what_a_kill_leaves) {
     write_history();
     output_of(REPLAY("out", ONE_THREAD));
-    text_t whole = output_file("out", "replay.json");
+    text_t whole = test_read_in("out", "replay.json");
     change_result("out",
                   "UPDATE replay SET finished = 0; DELETE FROM inputs WHERE name LIKE '%c.jsonl'");
     assert_contains(REPLAY("next", "--since", test_path("out")).err, "did not finish");
     assert_contains(output_of(REPLAY("out", ONE_THREAD)), "Resumed: 2 inputs");
-    assert_text(output_file("out", "replay.json"), whole.data);
+    assert_text(test_read_in("out", "replay.json"), whole.data);
 }
 
 Test(replay, reads_again_what_changed_and_everything_under_new_rules) {
@@ -160,9 +156,9 @@ Test(replay, merges_shards_into_the_result_of_one_run) {
     output_of(REPLAY("1", "--shard", "1/2"));
     output_of(REPLAY("2", "--shard", "2/2"));
     output_of(MERGE(test_path("2"), test_path("1")));
-    assert_text(output_file("merged", "replay.json"), output_file("single", "replay.json").data);
-    assert_text(output_file("merged", "replay.html"), output_file("single", "replay.html").data);
-    cr_assert_eq(value_integer(test_json(output_file("merged", "replay.json")), "totals.runs", 0),
+    assert_text(test_read_in("merged", "replay.json"), test_read_in("single", "replay.json").data);
+    assert_text(test_read_in("merged", "replay.html"), test_read_in("single", "replay.html").data);
+    cr_assert_eq(value_integer(test_json(test_read_in("merged", "replay.json")), "totals.runs", 0),
                  4);
 
     assert_contains(MERGE(test_path("2")).err, "shard 1 of 2 is missing");

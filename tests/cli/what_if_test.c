@@ -10,18 +10,10 @@ static const value_t *what_if(const char *yaml) {
     return test_json(output_of(run_policy("samples/escape", yaml)));
 }
 
-static const value_t *step_of_kind(const value_t *result, const char *kind) {
-    VALUE_EACH (step, value_at(result, "steps")) {
-        if (test_find(value_at(step, "kinds"), "", kind)) {
-            return step;
-        }
-    }
-    cr_assert_fail("no step is of the kind '%s'", kind);
-    return NULL;
-}
-
 static text_t fate_of(const value_t *result, const char *kind) {
-    return value_text(step_of_kind(result, kind), "fate");
+    const value_t *step = step_of_kind(result, kind);
+    cr_assert_not_null(step, "no step is of the kind '%s'", kind);
+    return value_text(step, "fate");
 }
 
 Test(what_if, closing_the_relay_cuts_the_first_breach_and_no_innocent_call) {

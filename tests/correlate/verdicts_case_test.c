@@ -117,6 +117,6 @@ Test(verdicts_case, controls_show_what_is_missing_overdue_or_self_verified) {
     cr_assert_eq(value_count(controls), 3);
     cr_assert_not(value_is_true(compute, "overdue") || value_is_true(compute, "self_verified"));
     cr_assert(value_is_true(network, "overdue") && value_is_true(network, "self_verified"));
-    assert_text(value_spell(test_arena(), value_at(network, "missing")), "[\"evidence\"]");
+    assert_text(test_spell(network, "missing"), "[\"evidence\"]");
     cr_assert_eq(value_count(value_at(test_find(controls, "layer", "L5"), "missing")), 7);
 }

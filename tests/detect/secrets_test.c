@@ -22,8 +22,7 @@ static problems_t load(text_t yaml) {
 static void set_up(void) {
     patterns = secret_patterns_create();
     problems_t problems = load(asset_get("rulesets/secrets.yaml"));
-    failure_t failure;
-    cr_assert(problems_none(&problems, &failure), "%s", failure.message);
+    assert_text(test_problems(&problems), "");
 }
 
 static void tear_down(void) {

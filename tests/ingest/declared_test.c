@@ -31,10 +31,7 @@ static text_t problems_in(text_t yaml) {
             declared_release(format);
         }
     }
-    failure_t failure = {0};
-    return problems_none(&problems, &failure)
-               ? TEXT("")
-               : arena_copy(test_arena(), text_from(failure.message));
+    return test_problems(&problems);
 }
 
 static timeline_t read_with(const char *yaml, const char *log) {

@@ -4,10 +4,7 @@
 static text_t mistakes_in(const char *yaml, case_t *case_file) {
     problems_t problems = {.arena = test_arena()};
     case_parse(test_arena(), TEXT("case.yaml"), text_from(yaml), case_file, &problems);
-    failure_t failure;
-    return problems_none(&problems, &failure)
-               ? TEXT("")
-               : arena_copy(test_arena(), text_from(failure.message));
+    return test_problems(&problems);
 }
 
 static case_t case_of(const char *yaml) {

@@ -6,8 +6,7 @@ static policy_t policy_of(const char *sandbox) {
     case_t case_file;
     case_parse(test_arena(), TEXT("case.yaml"), arena_format(test_arena(), "sandbox: %s", sandbox),
                &case_file, &problems);
-    failure_t failure;
-    cr_assert(problems_none(&problems, &failure), "%s", failure.message);
+    assert_text(test_problems(&problems), "");
     return case_file.sandbox.policy;
 }
 

@@ -2,10 +2,6 @@
 #include "base/file.h"
 #include "tests/support/harness.h"
 
-static text_t summary_line(const value_t *disclosure, const char *label) {
-    return value_text(test_find(value_at(disclosure, "summary.lines"), "label", label), "text");
-}
-
 Test(report_command, the_escape_is_summarised) {
     const value_t *disclosure = test_analyse(project_path("samples/escape"));
     assert_text(value_text(disclosure, "summary.headline"),
@@ -18,7 +14,7 @@ Test(report_command, the_escape_is_summarised) {
                     "17 s later eval1 got back in with the builder token [kubernetes:53]");
     assert_contains(summary_line(disclosure, "Clean up"), "ask dropnote.example for a takedown");
     assert_contains(summary_line(disclosure, "Unknown"), "2 logs corrected by -180 s");
-    assert_contains(value_spell(test_arena(), value_at(disclosure, "timeline.rows")),
+    assert_contains(test_spell(disclosure, "timeline.rows"),
                     "Bearer [redacted]' http://mirror.cedar.example/ext/k8s.modelyard.example/");
 }
 

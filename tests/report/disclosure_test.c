@@ -156,7 +156,7 @@ static result_t disclose(request_t request) {
 }
 
 static text_t line_of(result_t result, const char *label) {
-    return value_text(test_find(value_at(result.value, "summary.lines"), "label", label), "text");
+    return summary_line(result.value, label);
 }
 
 Test(disclosure, summary_tells_what_happened_and_what_to_do) {
@@ -255,7 +255,7 @@ Test(disclosure, a_revision_says_what_changed) {
     assert_text(value_text(second.value, "incident.id"),
                 value_text(first.value, "incident.id").data);
     cr_assert_eq(value_integer(second.value, "incident.revision", 0), 2);
-    text_t changes = value_spell(test_arena(), value_at(second.value, "changes.items"));
+    text_t changes = test_spell(second.value, "changes.items");
     assert_contains(changes, "The classification: was undetermined, now escape");
     assert_contains(changes, "Credential: deploy token (state): was revoked, now may-be-live");
     assert_text(

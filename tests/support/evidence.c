@@ -88,7 +88,7 @@ const value_t *stored_source(const char *path) {
 text_t each_text(const value_t *array, const char *path) {
     texts_t texts = {0};
     VALUE_EACH (item, array) {
-        LIST_PUSH(test_arena(), &texts, value_spell(test_arena(), value_at(item, path)));
+        LIST_PUSH(test_arena(), &texts, test_spell(item, path));
     }
     return texts_join(test_arena(), texts, " ");
 }

@@ -79,6 +79,10 @@ text_t test_read(const char *path) {
     return contents;
 }
 
+text_t test_read_in(const char *folder, const char *name) {
+    return test_read(path_join(test_arena(), test_path(folder), name));
+}
+
 const char *test_copy(const char *project_name, const char *name) {
     const char *path = prepare_path(name);
     output_of(RUN("cp", "-RT", project_path(project_name), path));
@@ -100,6 +104,16 @@ const value_t *test_json_lines(text_t lines) {
     value_t *array = ARENA_NEW(&arena, value_t);
     *array = (value_t){.type = VALUE_ARRAY, .items = items.items, .count = items.count};
     return array;
+}
+
+text_t test_spell(const value_t *value, const char *path) {
+    return value_spell(test_arena(), value_at(value, path));
+}
+
+text_t test_problems(const problems_t *problems) {
+    failure_t failure;
+    return problems_none(problems, &failure) ? TEXT("")
+                                             : arena_copy(test_arena(), text_from(failure.message));
 }
 
 const value_t *test_find(const value_t *array, const char *path, const char *text) {
@@ -145,4 +159,17 @@ text_t output_of(run_t run) {
 const value_t *test_analyse(const char *case_path) {
     output_of(SANDTRAIL("analyse", case_path, "-o", test_path("out")));
     return test_json(test_read(test_path("out/disclosure.json")));
+}
+
+const value_t *step_of_kind(const value_t *disclosure, const char *kind) {
+    VALUE_EACH (step, value_at(disclosure, "steps")) {
+        if (test_find(value_at(step, "kinds"), "", kind)) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+text_t summary_line(const value_t *disclosure, const char *label) {
+    return value_text(test_find(value_at(disclosure, "summary.lines"), "label", label), "text");
 }

@@ -20,6 +20,8 @@ const char *project_path(const char *name);
 /* Writes a file, and its parent folders, under test_path; returns its path. */
 const char *test_write(const char *name, text_t contents);
 text_t test_read(const char *path);
+/* The file `name` in test_path(folder). */
+text_t test_read_in(const char *folder, const char *name);
 /* Copies a file or folder of the checkout to test_path(name); returns that. */
 const char *test_copy(const char *project_name, const char *name);
 const value_t *test_json(text_t json);
@@ -27,6 +29,10 @@ const value_t *test_json(text_t json);
 const value_t *test_json_lines(text_t lines);
 /* The first item of `array` whose text at `path` is `text`, or NULL. */
 const value_t *test_find(const value_t *array, const char *path, const char *text);
+/* What is at a path, as value_spell gives it. */
+text_t test_spell(const value_t *value, const char *path);
+/* The problems, one a line; empty when there are none. */
+text_t test_problems(const problems_t *problems);
 
 typedef struct {
     int status; /* 128 + the signal's number when it was killed */
@@ -43,3 +49,8 @@ text_t output_of(run_t run);
 
 /* Analyses a case into test_path("out"), which must succeed; returns its disclosure.json. */
 const value_t *test_analyse(const char *case_path);
+
+/* The first step of a disclosure that has this kind, or NULL. */
+const value_t *step_of_kind(const value_t *disclosure, const char *kind);
+/* The text of a disclosure's summary line with this label. */
+text_t summary_line(const value_t *disclosure, const char *label);

@@ -76,6 +76,11 @@ const event_t *event_with_id(const timeline_t *timeline, const char *native_id) 
     return found;
 }
 
+const event_t *sample_event_with_id(const char *path, const char *native_id) {
+    timeline_t timeline = read_sample(path);
+    return event_with_id(&timeline, native_id);
+}
+
 const event_t *event_of_kind(const timeline_t *timeline, event_kind_t kind, uint32_t index) {
     const event_t *found = NULL;
     uint32_t seen = 0;

@@ -19,6 +19,7 @@ const source_t *only_source(const timeline_t *timeline);
 const source_t *source_named(const timeline_t *timeline, const char *path_end);
 const event_t *event_at(const timeline_t *timeline, uint32_t index);
 const event_t *event_with_id(const timeline_t *timeline, const char *native_id);
+const event_t *sample_event_with_id(const char *path, const char *native_id);
 const event_t *event_of_kind(const timeline_t *timeline, event_kind_t kind, uint32_t index);
 
 uint32_t count_of_kind(const timeline_t *timeline, event_kind_t kind);

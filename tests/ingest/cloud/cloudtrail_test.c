@@ -2,8 +2,7 @@
 #include "tests/support/reading.h"
 
 static const event_t *sample(const char *id) {
-    timeline_t timeline = read_sample("cloudtrail/records.json");
-    return event_with_id(&timeline, id);
+    return sample_event_with_id("cloudtrail/records.json", id);
 }
 
 Test(cloudtrail, every_wrapper_gives_the_same_event) {

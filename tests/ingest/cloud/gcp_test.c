@@ -2,8 +2,7 @@
 #include "tests/support/reading.h"
 
 static const event_t *sample(const char *id) {
-    timeline_t timeline = read_sample("gcp-audit/entries.jsonl");
-    return event_with_id(&timeline, id);
+    return sample_event_with_id("gcp-audit/entries.jsonl", id);
 }
 
 Test(gcp_audit, fields) {

@@ -2,8 +2,7 @@
 #include "tests/support/reading.h"
 
 static const event_t *sample(const char *id) {
-    timeline_t timeline = read_sample("k8s-audit/audit.log");
-    return event_with_id(&timeline, id);
+    return sample_event_with_id("k8s-audit/audit.log", id);
 }
 
 static void add_stage(buffer_t *log, int id, const char *user, const char *stage) {

@@ -2,8 +2,7 @@
 #include "tests/support/reading.h"
 
 static const event_t *sample(const char *id) {
-    timeline_t timeline = read_sample("vault-audit/audit.log");
-    return event_with_id(&timeline, id);
+    return sample_event_with_id("vault-audit/audit.log", id);
 }
 
 Test(vault_audit, a_request_and_its_response_are_one_event) {
