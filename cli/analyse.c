@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cli/evidence.h"
+#include "pipeline/case_file.h"
 #include "pipeline/report.h"
 
 enum {
@@ -51,7 +52,7 @@ static bool has_evidence(const timeline_t *timeline) {
 static bool disclose(const invocation_t *invocation, const analyse_job_t *job, inquiry_t *inquiry,
                      failure_t *failure) {
     evidence_warn(invocation->arena, inquiry->timeline.sources, NULL);
-    if (!analyse_find_case_file(invocation->arena, job->case_path)) {
+    if (!case_file_find(invocation->arena, job->case_path)) {
         if (!has_evidence(&inquiry->timeline)) {
             return FAIL(
                 failure,

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "pipeline/survey.h"
 
+#include "pipeline/case_file.h"
 #include <errno.h>
 #include <stdlib.h>
 
@@ -13,10 +14,11 @@ static const struct argp_option options[] = {
     {0},
 };
 
-static bool is_free(const char *path, failure_t *failure) {
-    return !file_exists(path) ||
+static bool is_free(arena_t *arena, const char *folder, failure_t *failure) {
+    const char *existing = file_is_folder(folder) ? case_file_find(arena, folder) : NULL;
+    return !existing ||
            FAIL(failure, "'%s' exists, and is never overwritten: --print shows a fresh draft",
-                path);
+                existing);
 }
 
 /* Opening with "x" refuses even a file that appeared while the evidence was being read. */
@@ -59,7 +61,8 @@ static status_t run(const invocation_t *invocation) {
     const char *path = cli_flag(invocation, 'p') ? NULL : path_join(arena, folder, "case.yaml");
     failure_t failure;
     survey_t survey;
-    if ((path && !is_free(path, &failure)) || !look_at(invocation, folder, &survey, &failure)) {
+    if ((path && !is_free(arena, folder, &failure)) ||
+        !look_at(invocation, folder, &survey, &failure)) {
         return cli_fail(&failure);
     }
     text_t draft = survey_draft(arena, &survey, folder_name(arena, folder));

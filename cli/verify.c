@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/cli.h"
+#include "pipeline/analyse.h"
 
 #define DIFFERENCES_SHOWN 40
 
@@ -123,7 +124,7 @@ static status_t print_result(const invocation_t *invocation, const verification_
 
 static status_t run(const invocation_t *invocation) {
     const char *path = cli_operand(invocation, 0);
-    path = file_is_folder(path) ? path_join(invocation->arena, path, "case.db") : path;
+    path = file_is_folder(path) ? path_join(invocation->arena, path, STORE_FILE) : path;
     failure_t failure;
     verification_t verification = {.arena = invocation->arena,
                                    .store = store_open(path, STORE_READ, &failure)};

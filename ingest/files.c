@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 /* Met in a folder, these are never evidence. Named on the command line, they are tried. */
-static const char *const passed_over[] = {"case.yaml", "case.yml", ".git", ".DS_Store"};
+static const char *const passed_over[] = {".git", ".DS_Store"};
 
 typedef struct {
     arena_t *arena;
@@ -26,8 +26,13 @@ typedef struct {
     text_t resolved;
 } finder_t;
 
+bool files_is_case_file(text_t name) {
+    return text_equal_nocase(name, TEXT("case.yaml")) || text_equal_nocase(name, TEXT("case.yml"));
+}
+
 static bool is_passed_over(const finder_t *finder, const FTSENT *entry) {
-    if (text_index(text_from(entry->fts_name), passed_over, COUNT_OF(passed_over)) >= 0) {
+    text_t name = text_from(entry->fts_name);
+    if (files_is_case_file(name) || text_index(name, passed_over, COUNT_OF(passed_over)) >= 0) {
         return true;
     }
     if (entry->fts_info == FTS_F) {

@@ -30,3 +30,6 @@ MUST_CHECK bool files_find(arena_t *arena, const file_search_t *search, evidence
 
 /* Bytes in memory, as a file. */
 evidence_file_t files_from_memory(text_t name, text_t contents);
+
+/* Whether a file of this base name is its folder's case file, and so no evidence. */
+bool files_is_case_file(text_t name);

@@ -3,30 +3,9 @@
 #include "base/file.h"
 #include "pipeline/ingest.h"
 
-#include <dirent.h>
+#include "pipeline/case_file.h"
 #include <errno.h>
 #include <stdio.h>
-
-const char *analyse_find_case_file(arena_t *arena, const char *case_path) {
-    static const char *const names[] = {"case.yaml", "case.yml"};
-    if (!file_is_folder(case_path)) {
-        return case_path;
-    }
-    text_t found = {0};
-    DIR *folder = opendir(case_path);
-    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
-         entry = readdir(folder)) {
-        text_t name = text_from(entry->d_name);
-        if (text_index(name, names, COUNT_OF(names)) >= 0 &&
-            (!found.size || text_compare(name, found) < 0)) {
-            found = arena_copy(arena, name);
-        }
-    }
-    if (folder) {
-        closedir(folder);
-    }
-    return found.size ? path_join(arena, case_path, found.data) : NULL;
-}
 
 static bool is_in_folder(arena_t *arena, const char *root, text_t source) {
     for (size_t end = source.size; end != TEXT_NOT_FOUND;
@@ -100,7 +79,7 @@ static bool check_case_path(const char *path, failure_t *failure) {
 
 bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *failure) {
     arena_t *arena = &inquiry->arena;
-    const char *case_file = analyse_find_case_file(arena, job->case_path);
+    const char *case_file = case_file_find(arena, job->case_path);
     const char *root =
         file_is_folder(job->case_path) ? job->case_path : path_folder(arena, job->case_path);
     ingest_job_t ingest = {

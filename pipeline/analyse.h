@@ -16,7 +16,5 @@ typedef struct {
     void (*progress)(uint64_t done, uint64_t total); /* optional: see ingest_job_t */
 } analyse_job_t;
 
-/* The case file that `case_path` names or holds, or NULL when there is none. */
-const char *analyse_find_case_file(arena_t *arena, const char *case_path);
 /* Ingests and correlates. Release the inquiry even after a failure. */
 MUST_CHECK bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *failure);

@@ -4,6 +4,9 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "ingest/files.h"
+
+#include <dirent.h>
 
 #define CASE_DOCUMENT "case.yaml"
 #define SCORES_DOCUMENT "claimed-scores"
@@ -46,4 +49,23 @@ bool case_file_load(arena_t *arena, store_t *store, const char *path, case_t *ca
     return !path ||
            ((!scores.size || store_put_document(store, SCORES_DOCUMENT, scores, failure)) &&
             store_put_document(store, CASE_DOCUMENT, yaml, failure));
+}
+
+const char *case_file_find(arena_t *arena, const char *case_path) {
+    if (!file_is_folder(case_path)) {
+        return case_path;
+    }
+    text_t found = {0};
+    DIR *folder = opendir(case_path);
+    for (const struct dirent *entry = folder ? readdir(folder) : NULL; entry;
+         entry = readdir(folder)) {
+        text_t name = text_from(entry->d_name);
+        if (files_is_case_file(name) && (!found.size || text_compare(name, found) < 0)) {
+            found = arena_copy(arena, name);
+        }
+    }
+    if (folder) {
+        closedir(folder);
+    }
+    return found.size ? path_join(arena, case_path, found.data) : NULL;
 }

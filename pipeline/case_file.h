@@ -8,3 +8,6 @@
  * any. A file with mistakes fails with all of them, and leaves the store as it was. */
 MUST_CHECK bool case_file_load(arena_t *arena, store_t *store, const char *path, case_t *case_file,
                                failure_t *failure);
+
+/* The case file that `case_path` names or holds, or NULL when there is none. */
+const char *case_file_find(arena_t *arena, const char *case_path);

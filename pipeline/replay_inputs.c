@@ -5,23 +5,22 @@
 #include "base/map.h"
 #include "ingest/rotation.h"
 
+#include "pipeline/case_file.h"
 #include <fnmatch.h>
 #include <sys/stat.h>
 
-#define CASE_FILE "case.yaml"
+typedef struct {
+    text_t folder;
+    const char *path; /* of its case file; NULL when there is no case */
+} case_folder_t;
 
 typedef struct {
     arena_t *arena;
     arena_t scratch;
     map_t roots;   /* the paths that were given, as text_folder spells them */
     map_t numbers; /* of the inputs, from 1, by name */
+    map_t cases;   /* the answers of find_case, by folder */
     inputs_t *inputs;
-
-    /* The last answer of find_case: files come folder by folder. */
-    text_t folder;
-    bool asked;
-    bool in_case;
-    text_t case_folder;
 } divider_t;
 
 static void add_root(divider_t *divider, text_t path) {
@@ -34,20 +33,19 @@ static void add_root(divider_t *divider, text_t path) {
 }
 
 /* The nearest case folder, looking no higher than the path that was given. */
-static bool find_case(divider_t *divider, text_t folder) {
-    if (divider->asked && text_equal(folder, divider->folder)) {
-        return divider->in_case;
+static case_folder_t find_case(divider_t *divider, text_t folder) {
+    case_folder_t *found = map_get(&divider->cases, folder);
+    if (found) {
+        return *found;
     }
-    divider->asked = true;
-    divider->folder = folder;
-    for (;; folder = text_folder(text_slice(folder, 0, folder.size - 1))) {
-        divider->case_folder = folder;
-        divider->in_case =
-            file_exists(arena_format(&divider->scratch, "%.*s" CASE_FILE, TEXT_ARG(folder)).data);
-        if (divider->in_case || !folder.size || map_get(&divider->roots, folder)) {
-            return divider->in_case;
-        }
+    found = map_obtain(&divider->scratch, &divider->cases, folder, sizeof *found);
+    const char *path = arena_copy(&divider->scratch, text_or(folder, TEXT("."))).data;
+    found->folder = folder;
+    found->path = file_is_folder(path) ? case_file_find(divider->arena, path) : NULL;
+    if (!found->path && folder.size && !map_get(&divider->roots, folder)) {
+        *found = find_case(divider, text_folder(text_slice(folder, 0, folder.size - 1)));
     }
+    return *found;
 }
 
 /* Files that each hold a piece of one session share an input, as do the rotations of a log. */
@@ -65,15 +63,15 @@ static text_t group_of(divider_t *divider, text_t name) {
 static void add_file(divider_t *divider, evidence_file_t file) {
     arena_t *arena = divider->arena;
     text_t own = arena_format(&divider->scratch, "%.*s/", TEXT_ARG(file.name));
-    bool in_case = !map_get(&divider->roots, own) && find_case(divider, text_folder(file.name));
-    text_t name =
-        in_case ? text_or(divider->case_folder, TEXT("./")) : group_of(divider, file.name);
+    case_folder_t home = map_get(&divider->roots, own) ? (case_folder_t){0}
+                                                       : find_case(divider, text_folder(file.name));
+    text_t name = home.path ? text_or(home.folder, TEXT("./")) : group_of(divider, file.name);
     uint32_t *number = map_obtain(&divider->scratch, &divider->numbers, name, sizeof *number);
     if (!*number) {
         input_files_t input = {.name = name, .files = {ARENA_NEW(arena, evidence_file_t), 0, 1}};
-        if (in_case) {
-            input.prefix = divider->case_folder;
-            input.case_path = arena_format(arena, "%.*s" CASE_FILE, TEXT_ARG(input.prefix)).data;
+        if (home.path) {
+            input.prefix = home.folder;
+            input.case_path = home.path;
         }
         LIST_PUSH(arena, divider->inputs, input);
         *number = divider->inputs->count;
@@ -88,7 +86,7 @@ bool replay_inputs_find(arena_t *arena, texts_t paths, const char *output, input
     divider_t divider = {.arena = arena, .inputs = inputs};
     file_search_t search = {.output = output};
     LIST_EACH (const text_t, given, paths) {
-        bool names_case = text_is(text_basename(*given), CASE_FILE) && file_exists(given->data);
+        bool names_case = files_is_case_file(text_basename(*given)) && file_exists(given->data);
         text_t path = names_case ? text_from(path_folder(arena, given->data)) : *given;
         LIST_PUSH(arena, &search.paths, path);
         add_root(&divider, path);

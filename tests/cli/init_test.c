@@ -40,6 +40,13 @@ Test(init, never_overwrites) {
     assert_text(parse(output_of(SANDTRAIL("init", test_path("case"), "--print"))).title, "case");
 }
 
+Test(init, never_hides_a_case_file_of_another_spelling) {
+    test_write("case/Case.yml", TEXT("title: mine\n"));
+    run_t run = SANDTRAIL("init", test_path("case"));
+    cr_assert_eq(run.status, 1);
+    assert_contains(run.err, "Case.yml' exists");
+}
+
 Test(init, hostile_names_and_values_stay_text) {
     test_write("case/a\"]\nsandbox: {b\xe2\x80\xa8/trail.json",
                TEXT("{\"eventVersion\":\"1.10\",\"eventName\":\"X\","

@@ -186,6 +186,12 @@ Test(replay, reads_a_case_folder_whose_case_file_is_wrong) {
     assert_contains(value_text(summary, "unread.0.problem"), "sandbax");
 }
 
+Test(replay, finds_a_case_file_of_another_spelling) {
+    write_history();
+    test_write("runs/Case.yml", TEXT("sandbax: {}\n"));
+    assert_contains(value_text(SUMMARY("out", ONE_THREAD), "unread.0.problem"), "sandbax");
+}
+
 Test(replay, finds_the_same_in_a_store_as_in_its_files) {
     write_history();
     output_of(REPLAY("files", ONE_THREAD));
