@@ -5,7 +5,10 @@
 #include "base/json_out.h"
 #include "base/limits.h"
 
+#include <ctype.h>
+
 #define MOST_ROW_LINES 64
+#define WORD_GAPS " -_"
 
 /* Takes a quoted cell from the start of `*rest`; false when it is never closed. */
 static bool take_quoted(arena_t *arena, text_t *rest, text_t *cell) {
@@ -35,12 +38,25 @@ static bool split_row(arena_t *arena, text_t line, char separator, texts_t *cell
     return true;
 }
 
+/* Whatever the letter case, and whatever stands between the words. */
+static bool same_heading(text_t written, const char *name) {
+    for (size_t i = 0; i < written.size; i++) {
+        unsigned char byte = (unsigned char)written.data[i];
+        name += strspn(name, WORD_GAPS);
+        if (!byte ||
+            (!strchr(WORD_GAPS, byte) && tolower(byte) != tolower((unsigned char)*name++))) {
+            return false;
+        }
+    }
+    return !*name;
+}
+
 /* Turns headings into paths; false unless all the required ones are there. */
 static bool name_columns(const column_t *columns, texts_t headings) {
     for (const column_t *column = columns; column->heading; column++) {
         bool found = false;
         LIST_EACH (text_t, heading, headings) {
-            if (text_equal_nocase(*heading, text_from(column->heading))) {
+            if (same_heading(*heading, column->heading)) {
                 *heading = text_from(column->path);
                 found = true;
             }
@@ -102,9 +118,28 @@ static text_t row_as_json(arena_t *arena, texts_t paths, texts_t cells) {
     return buffer_finish(&out, arena);
 }
 
+/* A spreadsheet saves a long number, such as an account id or a time, as "1.11122E+11". */
+static bool is_rounded(text_t cell) {
+    text_t digits = text_cut(&cell, 'E');
+    return digits.size && text_made_of(digits, "0123456789.,") && text_take(&cell, TEXT("+")) &&
+           cell.size == 2 && text_made_of(cell, "0123456789");
+}
+
+static void drop_rounded(parser_t *parser, const record_t *record, texts_t cells) {
+    LIST_EACH (text_t, cell, cells) {
+        if (is_rounded(*cell)) {
+            *cell = (text_t){0};
+            parser_note(parser, record->span, NOTE_DAMAGED,
+                        "a number that a spreadsheet rounded, as in 1.2E+11, was left out; ask for "
+                        "the original export");
+        }
+    }
+}
+
 static void read_row(parser_t *parser, const record_t *record, texts_t paths, texts_t cells) {
     arena_t *arena = parser_scratch(parser);
     const table_format_t *format = parser_format(parser)->detail;
+    drop_rounded(parser, record, cells);
     record_t row = *record;
     row.bytes = row_as_json(arena, paths, cells);
     row.json = value_parse_json(arena, row.bytes, NULL);

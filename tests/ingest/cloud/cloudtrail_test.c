@@ -97,6 +97,15 @@ Test(cloudtrail, csv_as_a_spreadsheet_saves_it) {
     cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "fewer cells"), 1);
 }
 
+Test(cloudtrail, csv_with_headings_retyped_and_an_account_rounded) {
+    timeline_t timeline =
+        read_text(NULL, "EventName,event_time,Event source,Read Only,Recipient Account Id\n"
+                        "Decrypt,2026-07-13T09:10:00Z,kms.amazonaws.com,true,1.11122E+11\n");
+    assert_trace(event_at(&timeline, 0), TRACE_EFFECT, "read");
+    assert_trace(event_at(&timeline, 0), TRACE_ACCOUNT, "");
+    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "rounded"), 1);
+}
+
 Test(cloudtrail, a_row_inside_a_quoted_cell_is_not_a_row) {
     timeline_t timeline = read_text(NULL, "Event name,Event time,Event source,User agent\n"
                                           "GetUser,2026-07-13T09:10:00Z,iam.amazonaws.com,\"a\n"
