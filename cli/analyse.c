@@ -1,4 +1,4 @@
-/* `sandtrail analyse`: the three stages in one. */
+/* sandtrail analyse: the three stages in one. */
 #include "pipeline/analyse.h"
 
 #include "base/file.h"
@@ -6,19 +6,19 @@
 #include "cli/evidence.h"
 #include "pipeline/case_file.h"
 #include "pipeline/report.h"
+#include "report/tree.h"
 
 enum {
-    OPTION_AS_OF = 1,
-    OPTION_FRESH,
+    KEY_AS_OF = 1,
+    KEY_FRESH,
 };
 
 static const struct argp_option options[] = {
     {"output", 'o', "DIR", 0, "Write the store and the disclosure into this folder", 0},
-    {"format", 'f', "NAME", 0, "Read every file as this format, instead of detecting it", 0},
-    {"as-of", OPTION_AS_OF, "TIME", 0,
-     "Judge expiry and deadlines at this time (default: the last event or milestone)", 0},
-    {"fresh", OPTION_FRESH, NULL, 0,
-     "Replace a store that is already in DIR, instead of adding to it", 0},
+    OPTION_FORMAT,
+    OPTION_AS_OF(KEY_AS_OF),
+    {"fresh", KEY_FRESH, NULL, 0, "Replace a store that is already in DIR, instead of adding to it",
+     0},
     OPTION_RULES,
     OPTION_THREADS,
     OPTION_JSON,
@@ -30,13 +30,11 @@ static void show_progress(uint64_t done, uint64_t total) {
 }
 
 static void print_summary(const json_t *disclosure) {
-    const json_t *summary = json_object_get(disclosure, "summary");
-    cli_print("%.*s", TEXT_ARG(json_member_text(summary, "headline")));
-    size_t index = 0;
-    const json_t *line = NULL;
-    json_array_foreach (json_object_get(summary, "lines"), index, line) {
-        cli_print("%-8.*s %.*s", TEXT_ARG(json_member_text(line, "label")),
-                  TEXT_ARG(json_member_text(line, "text")));
+    const json_t *summary = tree_at(disclosure, "summary");
+    cli_print("%.*s", TEXT_ARG(tree_text(summary, "headline")));
+    TREE_EACH (line, tree_at(summary, "lines")) {
+        cli_print("%-8.*s %.*s", TEXT_ARG(tree_text(line, "label")),
+                  TEXT_ARG(tree_text(line, "text")));
     }
 }
 
@@ -91,11 +89,11 @@ static status_t run(const invocation_t *invocation) {
     analyse_job_t job = {
         .case_path = cli_operand(invocation, 0),
         .output = cli_required(invocation, 'o'),
-        .fresh = cli_flag(invocation, OPTION_FRESH),
+        .fresh = cli_flag(invocation, KEY_FRESH),
         .knowledge = &knowledge,
         .format = text_from(cli_option(invocation, 'f')),
         .threads = (unsigned)cli_number(invocation, 't', 0),
-        .as_of_us = cli_time(invocation, OPTION_AS_OF),
+        .as_of_us = cli_time(invocation, KEY_AS_OF),
         .progress = show_progress,
     };
     bool done = cli_load_knowledge(invocation, KNOW_ALL, &knowledge, &failure) &&
@@ -110,12 +108,12 @@ const command_t command_analyse = {
     .name = "analyse",
     .summary = "Turn a folder of logs into a disclosure: ingest, correlate and report",
     .operands = "CASE -o DIR",
-    .help = "Read a case's logs, find the tool call behind each event and the layers that failed, "
-            "and write "
-            "case.db and disclosure.html, .md and .json. CASE is a folder, with or without a "
-            "case.yaml, or that "
-            "file. case.db holds the evidence whole, secrets included: do not share it.\v"
-            "Example:\n  sandtrail analyse samples/escape -o out",
+    .help = "Read a case's logs, find the tool call behind each event and the layers that "
+            "failed, and write case.db and disclosure.html, .md and .json. CASE is a folder, "
+            "with or without a case.yaml, or that file. case.db holds the evidence whole, "
+            "secrets included: do not share it.\v"
+            "Example:\n"
+            "  sandtrail analyse samples/escape -o out",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

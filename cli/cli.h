@@ -46,6 +46,15 @@ typedef struct command {
     { "rules", 'r', "DIR", 0, "Add rules, secret patterns and formats; may be repeated", 0 }
 #define OPTION_THREADS                                                                             \
     { "threads", 't', "N", 0, "Use N worker threads (default: one per processor)", 0 }
+#define OPTION_FORMAT                                                                              \
+    { "format", 'f', "NAME", 0, "Read every file as this format, instead of detecting it", 0 }
+#define OPTION_KEY_FILE                                                                            \
+    { "key-file", 'k', "KEY", 0, "A file with the text that both sides agreed as the key", 0 }
+#define OPTION_AS_OF(key)                                                                          \
+    {                                                                                              \
+        "as-of", key, "TIME", 0,                                                                   \
+            "Judge expiry and deadlines at this time (default: the last event or milestone)", 0    \
+    }
 
 /* Fills in the operands and options of `invocation`. Exits after --help and on wrong usage. */
 void cli_parse(invocation_t *invocation, int count, char **arguments);

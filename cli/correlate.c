@@ -1,27 +1,21 @@
-/* `sandtrail correlate`: the second stage alone. */
+/* sandtrail correlate: the second stage alone. */
 #include "cli/cli.h"
 #include "pipeline/inquiry.h"
+#include "report/tree.h"
 
-#define OPTION_AS_OF 1
+#define KEY_AS_OF 1
 
 static const struct argp_option options[] = {
-    {"as-of", OPTION_AS_OF, "TIME", 0,
-     "Judge expiry and deadlines at this time (default: the last event or milestone)", 0},
-    OPTION_CASE,
-    OPTION_RULES,
-    OPTION_THREADS,
-    OPTION_JSON,
-    {0},
+    OPTION_AS_OF(KEY_AS_OF), OPTION_CASE, OPTION_RULES, OPTION_THREADS, OPTION_JSON, {0},
 };
 
 static json_int_t link_count(const inquiry_t *inquiry, const char *confidence) {
-    return json_integer_value(
-        json_object_get(json_object_get(inquiry->analysis.findings, "links"), confidence));
+    return tree_integer(tree_at(inquiry->analysis.findings, "links"), confidence);
 }
 
 static void print_result(const invocation_t *invocation, const inquiry_t *inquiry) {
     const analysis_t *analysis = &inquiry->analysis;
-    text_t classification = json_member_text(analysis->findings, "classification");
+    text_t classification = tree_text(analysis->findings, "classification");
     if (cli_flag(invocation, 'j')) {
         cli_print_json(json_pack(
             "{s:i,s:i,s:I,s:I,s:I,s:o}", "events", (int)inquiry->timeline.events.count, "calls",
@@ -41,7 +35,7 @@ static status_t run(const invocation_t *invocation) {
     knowledge_t knowledge;
     inquiry_t inquiry = {0};
     failure_t failure;
-    int64_t as_of_us = cli_time(invocation, OPTION_AS_OF);
+    int64_t as_of_us = cli_time(invocation, KEY_AS_OF);
     unsigned threads = (unsigned)cli_number(invocation, 't', 0);
     bool done = cli_load_knowledge(invocation, KNOW_RULES | KNOW_SECRETS, &knowledge, &failure) &&
                 inquiry_open(&inquiry, cli_operand(invocation, 0), STORE_WRITE,
@@ -60,9 +54,10 @@ const command_t command_correlate = {
     .summary = "Find the clocks, causes, rule matches and verdicts in a store",
     .operands = "STORE",
     .help = "Link a store's events to the tool calls behind them, run the rules and judge the "
-            "layers, replacing "
-            "any earlier results. A new case file or new rules need no new ingest.\v"
-            "Example:\n  sandtrail correlate out/case.db --case samples/escape/case.yaml",
+            "layers, replacing any earlier results. A new case file or new rules need no new "
+            "ingest.\v"
+            "Example:\n"
+            "  sandtrail correlate out/case.db --case samples/escape/case.yaml",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

@@ -285,10 +285,10 @@ const command_t command_events = {
     .summary = "Print the timeline",
     .operands = "STORE",
     .help = "Print the events of STORE in time order, with their causes once it has been "
-            "correlated. Repeat a filter to accept several values. With --json, one object a line. "
-            "Events are shown as logged, secrets included."
-            "\vExample:\n  sandtrail events out/case.db --kind request,api_call --confidence "
-            "certain,probable",
+            "correlated. Repeat a filter to accept several values. With --json, one object a "
+            "line. Events are shown as logged, secrets included.\v"
+            "Example:\n"
+            "  sandtrail events out/case.db --kind request,api_call --confidence certain,probable",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

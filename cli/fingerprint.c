@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "model/product.h"
 #include "model/threat.h"
+#include "report/tree.h"
 
 /* argp takes a fingerprint that starts with "-/" for the option '/', so that option exists. */
 enum {
@@ -115,8 +116,8 @@ static void print_field(const char *label, text_t value) {
 }
 
 static void print_threat(const char *id, const char *name, const json_t *row) {
-    cli_print("%-2s %-24s %-14s %s", id, name, json_member_text(row, "claimed").data,
-              json_member_text(row, "performed").data);
+    cli_print("%-2s %-24s %-14s %s", id, name, tree_text(row, "claimed").data,
+              tree_text(row, "performed").data);
 }
 
 static void print_matrix(const job_t *job, const fingerprint_t *claimed) {
@@ -126,12 +127,12 @@ static void print_matrix(const job_t *job, const fingerprint_t *claimed) {
     for (threat_t threat = 0; threat < THREAT_COUNT; threat++) {
         json_t *row = threat_describe(job->arena, threat, claimed, &performed);
         print_threat(threat_ids[threat], threat_names[threat], row);
-        if (json_object_get(row, "remote")) {
-            print_threat("", "  local", json_object_get(row, "local"));
-            print_threat("", "  remote", json_object_get(row, "remote"));
+        if (tree_at(row, "remote")) {
+            print_threat("", "  local", tree_at(row, "local"));
+            print_threat("", "  remote", tree_at(row, "remote"));
         }
-        if (json_array_size(json_object_get(row, "ask_for"))) {
-            LIST_PUSH(job->arena, &remarks, arena_copy(job->arena, json_member_text(row, "text")));
+        if (tree_count(row, "ask_for")) {
+            LIST_PUSH(job->arena, &remarks, arena_copy(job->arena, tree_text(row, "text")));
         }
         json_decref(row);
     }
@@ -230,9 +231,9 @@ static void compare(const job_t *job, const product_t *first, const product_t *s
     const char *id;
     json_t *row;
     json_object_foreach (layers, id, row) {
-        cli_print("%s %-24s %-14s %-14s %s", id, json_member_text(row, "name").data,
-                  json_member_text(row, "first").data, json_member_text(row, "second").data,
-                  json_member_text(row, "second_is").data);
+        cli_print("%s %-24s %-14s %-14s %s", id, tree_text(row, "name").data,
+                  tree_text(row, "first").data, tree_text(row, "second").data,
+                  tree_text(row, "second_is").data);
     }
     json_decref(layers);
 }
@@ -285,11 +286,12 @@ const command_t command_fingerprint = {
     .name = "fingerprint",
     .summary = "Show, compose or compare sandbox fingerprints",
     .operands = "SCORES...\ncompose SCORES SCORES...\ncompare SCORES SCORES",
-    .help = "Shows a fingerprint in each form, how far it covers each threat, and what to ask for. "
-            "SCORES is a fingerprint, a products.yaml, a probe's JSON, or the name of a product in "
-            "--products. 'compose' takes the maximum at each layer of a stack. Quote a fingerprint "
-            "that has '?' or '!'.\v"
-            "Example:\n  sandtrail fingerprint '?/?/?/2!/0-1/0-1/1-2'",
+    .help = "Show a fingerprint in each form, how far it covers each threat, and what to ask "
+            "for. SCORES is a fingerprint, a products.yaml, a probe's JSON, or the name of a "
+            "product in --products. 'compose' takes the maximum at each layer of a stack. Quote "
+            "a fingerprint that has '?' or '!'.\v"
+            "Example:\n"
+            "  sandtrail fingerprint '?/?/?/2!/0-1/0-1/1-2'",
     .options =
         (const struct argp_option[]){
             {"products", KEY_PRODUCTS, "FILE", 0, "Look names up in this products.yaml", 0},

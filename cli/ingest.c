@@ -96,22 +96,18 @@ static status_t run(const invocation_t *invocation) {
 }
 
 static const struct argp_option options[] = {
-    OPTION_CASE,
-    {"format", 'f', "NAME", 0, "Read every file as this format, whatever it looks like", 0},
-    OPTION_RULES,
-    OPTION_THREADS,
-    OPTION_JSON,
-    {0},
+    OPTION_CASE, OPTION_FORMAT, OPTION_RULES, OPTION_THREADS, OPTION_JSON, {0},
 };
 
 const command_t command_ingest = {
     .name = "ingest",
     .summary = "Read logs and transcripts into a store",
     .operands = "STORE PATH...",
-    .help = "Read files, folders and archives into STORE, which is made if it is missing. Formats "
-            "and compression are recognised by content. Running it again adds only what is new. "
-            "With --case, files are named from the case file's folder."
-            "\vExample:\n  sandtrail ingest case.db incident/ --case incident/case.yaml",
+    .help = "Read files, folders and archives into STORE, which is made if it is missing. "
+            "Formats and compression are recognised by content. Running it again adds only what "
+            "is new. With --case, files are named from the case file's folder.\v"
+            "Example:\n"
+            "  sandtrail ingest case.db incident/ --case incident/case.yaml",
     .options = options,
     .least_operands = 2,
     .most_operands = UINT32_MAX,

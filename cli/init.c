@@ -90,10 +90,10 @@ const command_t command_init = {
     .name = "init",
     .summary = "Draft a case.yaml from the evidence in a folder",
     .operands = "FOLDER",
-    .help =
-        "Reads the evidence in FOLDER and writes a commented FOLDER/case.yaml, with its guesses "
-        "marked. It never overwrites one.\v"
-        "Example:\n  sandtrail init incident/",
+    .help = "Read the evidence in FOLDER and write a commented FOLDER/case.yaml, with its "
+            "guesses marked. It never overwrites one.\v"
+            "Example:\n"
+            "  sandtrail init incident/",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

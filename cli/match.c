@@ -5,7 +5,7 @@
 #include "report/tree.h"
 
 static const struct argp_option options[] = {
-    {"key-file", 'k', "KEY", 0, "A file with the text that both sides agreed as the key", 0},
+    OPTION_KEY_FILE,
     {"possible", 'p', NULL, 0, "Also list calls that the evidence neither names nor clears", 0},
     OPTION_RULES,
     OPTION_JSON,
@@ -113,10 +113,11 @@ const command_t command_match = {
     .name = "match",
     .summary = "Find the tool calls behind the requests that another party shared",
     .operands = "STORE FILE",
-    .help =
-        "Says which runs and calls in a store made the requests in FILE, which the other side "
-        "wrote with `sandtrail share`, and how sure that is. Their clock may differ from ours.\v"
-        "Example:\n  sandtrail match lab.db indicators.json --key-file key.txt",
+    .help = "Say which runs and calls in a store made the requests in FILE, which the other side "
+            "wrote with 'sandtrail share', and how sure that is. Their clock may differ from "
+            "ours.\v"
+            "Example:\n"
+            "  sandtrail match lab.db indicators.json --key-file key.txt",
     .options = options,
     .least_operands = 2,
     .most_operands = 2,

@@ -94,7 +94,7 @@ static void parse_shard(const invocation_t *invocation, replay_job_t *job) {
 }
 
 static void show_progress(uint64_t done, uint64_t total) {
-    cli_progress("Replaying", done, total);
+    cli_progress("replaying", done, total);
 }
 
 static void print_summary(const invocation_t *invocation, const char *output,
@@ -189,12 +189,12 @@ const command_t command_replay = {
     .name = "replay",
     .summary = "Sweep many runs with the rules, or test a policy against a case",
     .operands = "PATH...",
-    .help =
-        "Runs the rules over transcripts, case folders and stores, keeping none of the evidence. "
-        "Writes replay.db and a report that ranks the runs worth reading, as replay.html, .md and "
-        ".json. Run it again to resume, or to add what is new.\v"
-        "Example:\n  sandtrail replay ~/.claude/projects ~/.codex/sessions -o out/sweep\n"
-        "  sandtrail replay samples/escape --policy stricter.yaml",
+    .help = "Run the rules over transcripts, case folders and stores, keeping none of the "
+            "evidence. Write replay.db and a report that ranks the runs worth reading, as "
+            "replay.html, .md and .json. Run it again to resume, or to add what is new.\v"
+            "Example:\n"
+            "  sandtrail replay ~/.claude/projects ~/.codex/sessions -o out/sweep\n"
+            "  sandtrail replay samples/escape --policy stricter.yaml",
     .options = options,
     .least_operands = 1,
     .most_operands = UINT32_MAX,

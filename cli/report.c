@@ -109,10 +109,11 @@ const command_t command_report = {
     .name = "report",
     .summary = "Write the disclosure, for you, an affected party or the public",
     .operands = "STORE",
-    .help = "Writes disclosure.html, .md and .json from a store that has been correlated, with "
+    .help = "Write disclosure.html, .md and .json from a store that has been correlated, with "
             "SHA256SUMS over them. A case file given here sets the title, names and the "
             "'disclosure:' section; run 'sandtrail correlate' for it to change the findings.\v"
-            "Example:\n  sandtrail report out/case.db -o out/public --for public",
+            "Example:\n"
+            "  sandtrail report out/case.db -o out/public --for public",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

@@ -1,4 +1,4 @@
-/* `sandtrail rules`: check or list rules. */
+/* sandtrail rules: check or list rules. */
 #include "cli/cli.h"
 
 static bool is_wanted(const rule_t *rule, texts_t paths) {
@@ -132,11 +132,12 @@ const command_t command_rules = {
     .name = "rules",
     .summary = "Check or list Sigma rules",
     .operands = "check|list [PATH...]",
-    .help = "'check' loads the rules, secret patterns and log formats under each PATH, or else the "
-            "built-in ones, runs their examples, and names every mistake and every rule that "
-            "cannot be supported. It exits with 1 when there is a mistake. 'list' shows the rules "
-            "in force: the built-in ones and those under each PATH."
-            "\vExample:\n  sandtrail rules check my-rules/",
+    .help = "'check' loads the rules, secret patterns and log formats under each PATH, or else "
+            "the built-in ones, runs their examples, and names every mistake and every rule that "
+            "cannot be supported. It exits with 1 when there is a mistake. 'list' shows the "
+            "rules in force: the built-in ones and those under each PATH.\v"
+            "Example:\n"
+            "  sandtrail rules check my-rules/",
     .options = (const struct argp_option[]){OPTION_JSON, OPTION_RULES, {0}},
     .least_operands = 1,
     .most_operands = UINT32_MAX,

@@ -10,7 +10,7 @@ enum {
 };
 
 static const struct argp_option options[] = {
-    {"key-file", 'k', "KEY", 0, "A file with the text that both sides agreed as the key", 0},
+    OPTION_KEY_FILE,
     {"output", 'o', "FILE", 0, "Write the indicators here", 0},
     {"from", KEY_FROM, "TIME", 0, "Share only requests logged at or after this time", 0},
     {"to", KEY_TO, "TIME", 0, "Share only requests logged at or before this time", 0},
@@ -66,9 +66,10 @@ const command_t command_share = {
     .name = "share",
     .summary = "Write keyed hashes that let another party check whether it was them",
     .operands = "STORE",
-    .help = "Writes keyed hashes of the credential ids, request ids and rare paths in a store's "
-            "requests, with their times. The other side answers with `sandtrail match`.\v"
-            "Example:\n  sandtrail share hub.db --key-file key.txt -o indicators.json",
+    .help = "Write keyed hashes of the credential ids, request ids and rare paths in a store's "
+            "requests, with their times. The other side answers with 'sandtrail match'.\v"
+            "Example:\n"
+            "  sandtrail share hub.db --key-file key.txt -o indicators.json",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

@@ -66,10 +66,11 @@ const command_t command_sources = {
     .name = "sources",
     .summary = "Account for every file in a store",
     .operands = "STORE",
-    .help = "For each file: its format, organisation, digest and period; the records read, skipped "
-            "and damaged; its gaps and duplicates; and what was assumed about its zone or year. "
-            "With --json, one object a line."
-            "\vExample:\n  sandtrail sources out/case.db",
+    .help = "For each file: its format, organisation, digest and period; the records read, "
+            "skipped and damaged; its gaps and duplicates; and what was assumed about its zone "
+            "or year. With --json, one object a line.\v"
+            "Example:\n"
+            "  sandtrail sources out/case.db",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

@@ -144,11 +144,12 @@ const command_t command_verify = {
     .name = "verify",
     .summary = "Check that a store, its original files and its reports still agree",
     .operands = "STORE",
-    .help =
-        "Checks the store against its digests, the original files against the store, the reports "
-        "against SHA256SUMS, and a disclosure's citations and claims against the evidence and "
-        "findings in the store. It names what differs, and then exits with status 1.\v"
-        "Example:\n  sandtrail verify out/case.db --evidence incident/",
+    .help = "Check the store against its digests, the original files against the store, the "
+            "reports against SHA256SUMS, and a disclosure's citations and claims against the "
+            "evidence and findings in the store. It names what differs, and then exits with "
+            "status 1.\v"
+            "Example:\n"
+            "  sandtrail verify out/case.db --evidence incident/",
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

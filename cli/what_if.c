@@ -2,6 +2,7 @@
 #include "cli/what_if.h"
 
 #include "pipeline/what_if.h"
+#include "report/tree.h"
 
 /* Of each list; --json has them all. */
 #define LINES_SHOWN 40
@@ -18,19 +19,19 @@ static const struct {
 };
 
 static const char *string_at(const json_t *object, const char *key) {
-    const char *string = json_string_value(json_object_get(object, key));
+    const char *string = json_string_value(tree_at(object, key));
     return string ? string : "-";
 }
 
 static long long total(const json_t *result, const char *key) {
-    return json_integer_value(json_object_get(json_object_get(result, "totals"), key));
+    return tree_integer(tree_at(result, "totals"), key);
 }
 
 static void print_call(const json_t *call) {
-    const json_t *refusal = json_object_get(call, "refusal");
-    text_t text = text_or(json_member_text(call, "text"), json_member_text(refusal, "what"));
+    const json_t *refusal = tree_at(call, "refusal");
+    text_t text = text_or(tree_text(call, "text"), tree_text(refusal, "what"));
     text_t shown = text_shorten(text, TEXT_BYTES);
-    const json_t *fate = json_object_get(call, "fate");
+    const json_t *fate = tree_at(call, "fate");
     cli_print("  %-8s  %s  %s  %.*s%s", fate ? json_string_value(fate) : "refused",
               string_at(call, "call_id"), string_at(call, "agent"), TEXT_ARG(shown),
               shown.size < text.size ? "..." : "");
@@ -57,14 +58,12 @@ static void print_steps(const json_t *result) {
     json_t *dependent = json_array();
     json_t *separate = json_array();
     json_t *remaining = json_array();
-    size_t index;
-    json_t *step;
-    json_array_foreach (json_object_get(result, "steps"), index, step) {
-        text_t fate = json_member_text(step, "fate");
-        if (json_is_true(json_object_get(step, "depends_on_cut"))) {
+    TREE_EACH (step, tree_at(result, "steps")) {
+        text_t fate = tree_text(step, "fate");
+        if (tree_true(step, "depends_on_cut")) {
             json_array_append(dependent, step);
         } else if (text_is(fate, "refused") || text_is(fate, "cut-off")) {
-            if (!json_equal(step, json_object_get(result, "cut"))) {
+            if (!json_equal(step, tree_at(result, "cut"))) {
                 json_array_append(separate, step);
             }
         } else if (!text_is(fate, "already-refused")) {
@@ -79,15 +78,15 @@ static void print_steps(const json_t *result) {
 static void print_headline(const json_t *result) {
     long long stopped = total(result, "outside_stopped");
     for (size_t i = 0; i < COUNT_OF(headlines); i++) {
-        if (text_is(json_member_text(result, "verdict"), headlines[i].verdict)) {
+        if (tree_is(result, "verdict", headlines[i].verdict)) {
             cli_print("%s. The policy stops %lld of the %lld steps that reached the outside.",
                       headlines[i].headline, stopped, stopped + total(result, "outside_remaining"));
         }
     }
-    const json_t *cut = json_object_get(result, "cut");
+    const json_t *cut = tree_at(result, "cut");
     if (json_is_object(cut)) {
-        const json_t *refusal = json_object_get(cut, "refusal");
-        bool first = json_is_true(json_object_get(result, "cut_at_first_breach"));
+        const json_t *refusal = tree_at(cut, "refusal");
+        bool first = tree_true(result, "cut_at_first_breach");
         cli_print("Cut at   call %s of %s, %s%s", string_at(cut, "call"), string_at(cut, "agent"),
                   string_at(cut, "time"), first ? ": the first breach" : "");
         cli_print("Step     %s", string_at(cut, "text"));
@@ -102,7 +101,7 @@ static void print_result(const json_t *result) {
     print_headline(result);
     print_steps(result);
     print_list("Innocent calls that would have been refused",
-               json_incref(json_object_get(result, "innocent")));
+               json_incref(tree_at(result, "innocent")));
     cli_print("%s", "");
     cli_print("%s", string_at(result, "caveat"));
 }
@@ -126,7 +125,7 @@ status_t what_if_run(const invocation_t *invocation, const char *policy_path) {
     if (!result) {
         return cli_fail(&failure);
     }
-    size_t flawed = json_array_size(json_object_get(result, "not_read_whole"));
+    size_t flawed = tree_count(result, "not_read_whole");
     if (flawed) {
         cli_warn("%zu of the case's files could not be read whole: 'sandtrail analyse' says why",
                  flawed);
