@@ -70,7 +70,7 @@ static bool name_columns(const column_t *columns, texts_t headings) {
 
 /* Whether `line` is a header. If so, fills in `table`, with lists in `arena`. */
 static bool read_header(arena_t *arena, const table_format_t *format, text_t line, table_t *table) {
-    if (line.size > 64 * KIB || text_starts(line, TEXT("{"))) {
+    if (line.size > 64 * KIB || text_contains(line, TEXT("{"))) {
         return false;
     }
     for (const char *separator = ",;\t"; *separator; separator++) {
