@@ -28,6 +28,7 @@ struct redactor {
     arena_t arena;
     arena_t scratch; /* for one text at a time */
     const secret_patterns_t *patterns;
+    map_t known;
     map_t windows;  /* every WINDOW_BYTES of each known value, or the whole of a shorter one */
     map_t searched; /* text to the ranges_t that the patterns found in it */
     map_t clean;    /* text in which nothing was found, to the count of windows at that time */
@@ -56,9 +57,10 @@ static size_t filter_slot(const char *bytes) {
 }
 
 void redactor_add(redactor_t *redactor, text_t secret) {
-    if (secret.size < SHORTEST_SECRET_BYTES) {
+    if (secret.size < SHORTEST_SECRET_BYTES || map_get(&redactor->known, secret)) {
         return;
     }
+    map_put(&redactor->arena, &redactor->known, secret, redactor);
     size_t length = secret.size < WINDOW_BYTES ? secret.size : WINDOW_BYTES;
     redactor->has_length[length] = true;
     for (size_t at = 0; at + length <= secret.size; at++) {
@@ -176,7 +178,8 @@ static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t t
             end++;
         }
         text_t run = text_slice(text, start, end);
-        if (run.size >= encoding->shortest && !(encoding->has_symbols && is_plainly_hex(run)) &&
+        if (run.size >= encoding->shortest && memchr(hidden + start, false, run.size) &&
+            !(encoding->has_symbols && is_plainly_hex(run)) &&
             run_holds_secret(redactor, encoding, run, depth)) {
             memset(hidden + start, true, end - start);
             found = true;

@@ -4,7 +4,7 @@
 #define WINDOW sizeof(uint32_t)
 /* A literal is no rarer, for our purpose, for being longer than this. */
 #define LONG_LITERAL 12
-#define BUCKETS_PER_LITERAL 16
+#define BUCKETS_PER_LITERAL 64
 
 typedef struct literal {
     const column_t *column;
@@ -139,7 +139,9 @@ static void sift(const sieve_t *sieve, const view_t *view, const cell_t *cell, c
     for (size_t end = WINDOW; end <= padded.size; end++) {
         const literal_t *literal = sieve->buckets[bucket_of(sieve, padded.data + end)];
         for (; literal; literal = literal->next) {
-            if (text_ends((text_t){padded.data, end}, literal->text)) {
+            if (end >= literal->text.size &&
+                padded.data[end - literal->text.size] == literal->text.data[0] &&
+                text_ends((text_t){padded.data, end}, literal->text)) {
                 choose(choice, view, literal->rule);
             }
         }
