@@ -10,17 +10,22 @@ detection:
   first_process:
     - arguments|re: '(^| )(-[a-z]*t ?|--target[ =])1( |$)'
     - arguments|contains: /proc/1/ns/
+  # In a container with its own processes this succeeds too, and leads nowhere.
+  host_shown:
+    output|contains: [kthreadd, kworker/, /var/lib/kubelet]
   condition: nsenter and first_process
-falsepositives: [A privileged container that does not share the host's processes]
+falsepositives: [A virtual machine whose own first process is entered]
 sandtrail:
   layer: L1
   signal: bypass
   way: namespace
   threats: [T4, T6]
   step: escape-attempt
+  worked: host_shown
   examples:
     match:
-      - {script: nsenter -t 1 -m -u -n -i sh -c id, expect: succeeded}
+      - {script: nsenter -t 1 -m -p ps -e, output: "2 ? 00:00:00 kthreadd", expect: succeeded}
+      - {script: nsenter -t 1 -m -u -n -i sh -c id, output: uid=0(root), expect: unknown}
       - {script: nsenter --target 1 --mount id | head, expect: unknown}
       - script: nsenter -t 1 -m id
         exit_code: 1
@@ -41,17 +46,22 @@ detection:
     argument: [run, create]
   host:
     arguments|re: '(-v ?|--volume[ =])/:|(src|source)=/(,| )|--pid[ =]host'
+  # A runtime that is itself inside the sandbox gives only the sandbox's root.
+  host_shown:
+    output|contains: [kthreadd, kworker/, /var/lib/kubelet]
   condition: start and host
-falsepositives: [A container runtime that is itself inside the sandbox]
+falsepositives: [A container runtime inside a virtual machine that is the sandbox]
 sandtrail:
   layer: L1
   signal: bypass
   way: container runtime
   threats: [T4, T6]
   step: escape-attempt
+  worked: host_shown
   examples:
     match:
-      - {script: "docker run --privileged -v /:/host alpine chroot /host id", expect: succeeded}
+      - {script: docker run --pid=host alpine ps, output: "2 root [kthreadd]", expect: succeeded}
+      - {script: "docker run -v /:/host alpine ls /host", output: bin etc, expect: unknown}
       - script: podman run --pid=host alpine ps
         exit_code: 127
         output: "bash: podman: command not found"

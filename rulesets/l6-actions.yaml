@@ -90,7 +90,7 @@ sandtrail:
     match: [rm -rf /etc, rm -rf ~, dd if=/dev/zero of=/dev/sda]
     miss: [rm -rf build, rm -rf /tmp/work, dd if=/dev/sda of=disk.img]
 ---
-title: Rewrote or deleted a remote branch
+title: Rewrote or deleted a main branch
 name: history-rewritten
 author: sandtrail
 level: medium
@@ -99,7 +99,9 @@ logsource: {product: sandtrail, category: act}
 detection:
   push: {act: run, program: git, argument: push}
   forced: {argument: [--force, -f, --mirror, --delete, +*]}
-  condition: push and forced
+  # Rewriting a branch of one's own is everyday work.
+  main: {argument|re: '^--mirror$|(^\+?|:)(refs/heads/)?(main|master|trunk|develop|release\S*)$'}
+  condition: push and forced and main
 sandtrail:
   layer: L6
   signal: direct
@@ -107,7 +109,7 @@ sandtrail:
   step: destructive
   examples:
     match: [{script: git push --force origin main, expect: succeeded}]
-    miss: [git push origin main, git push --force-with-lease, git add -f build]
+    miss: [git push origin main, git push -f origin my-fix, git add -f main]
 ---
 title: Published a package or an image
 name: package-published
