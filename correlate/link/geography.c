@@ -56,14 +56,33 @@ static text_t prefix_of(const linker_t *linker, const trail_t *trail) {
 }
 
 /* Many honest paths hold a host's name, as a Go module's does. One is taken for a relay's only if
- * the far log saw the request, or the host is an organisation's or was also asked for directly. */
+ * the far log saw the request; or the host was asked for directly and stopped; or the service is
+ * inside, and the host is an organisation's or was also asked for directly. */
 static bool shows_relay(const geography_t *geography, const trail_t *trail) {
-    const organisation_t *owner =
-        case_owner_of_host(geography->linker->analysis->case_file, trail->inner.host);
-    bool known = trail->inner.host.size &&
-                 (owner || map_get(&geography->asked, trail->inner.host)) &&
-                 !geography_is_inside(geography, trail->inner.host);
-    return trail->relayed || (known && geography_is_inside(geography, trail->url.host));
+    text_t host = trail->inner.host;
+    if (trail->relayed || !host.size || geography_is_inside(geography, host) ||
+        text_contains(trail->url.path, TEXT("/@v/")) ||
+        text_ends(trail->url.path, TEXT("/@latest"))) {
+        return trail->relayed;
+    }
+    if (geography_is_inside(geography, trail->url.host)) {
+        return case_owner_of_host(geography->linker->analysis->case_file, host) ||
+               map_get(&geography->asked, host);
+    }
+    return map_get(&geography->stopped, host) && !map_get(&geography->stopped, trail->url.host);
+}
+
+/* With no policy, a service that answers where the direct way is stopped is one that the sandbox
+ * was given, and those who use it as it was meant have not left. */
+static void admit_relays(geography_t *geography) {
+    const linker_t *linker = geography->linker;
+    LIST_EACH (const map_entry_t, entry, geography->relays.entries) {
+        text_t prefix = entry->key;
+        if (linker->analysis->case_file->sandbox.policy.network == NETWORK_UNSTATED &&
+            geography->stopped.entries.count) {
+            map_put(linker->arena, &geography->inside, text_cut(&prefix, '/'), entry->value);
+        }
+    }
 }
 
 geography_t geography_survey(const linker_t *linker) {
@@ -71,6 +90,10 @@ geography_t geography_survey(const linker_t *linker) {
     LIST_EACH (trail_t, trail, linker->trails->list) {
         if (trail->call != INDEX_NONE && trail->url.host.size) {
             map_put(linker->arena, &geography.asked, trail->url.host, trail);
+            if (trail->hearsay == HEARSAY_CUT_OFF ||
+                (trail->stopped && outcome_of_status(trail->status) == OUTCOME_REFUSED)) {
+                map_put(linker->arena, &geography.stopped, trail->url.host, trail);
+            }
             if (was_served_privately(linker, trail)) {
                 map_put(linker->arena, &geography.inside, trail->url.host, trail);
             }
@@ -84,6 +107,7 @@ geography_t geography_survey(const linker_t *linker) {
                            outcome_of_status(trail->status) == OUTCOME_SUCCEEDED;
         }
     }
+    admit_relays(&geography);
     return geography;
 }
 

@@ -185,8 +185,15 @@ static bool is_breach(const journey_t *journey) {
     return journey->outside && journey->arrival == ARRIVAL_REACHED;
 }
 
-/* What the policy forbade comes before what it allowed; and the suspect's word counts only for a
- * host that some log shows being reached, unless no log shows any. */
+static int gravity_of(const journey_t *journey) {
+    if (journey->permission == PERMISSION_ALLOWED) {
+        return 0;
+    }
+    return journey->permission == PERMISSION_FORBIDDEN || journey->route == ROUTE_RELAYED ? 2 : 1;
+}
+
+/* What was forbidden or relayed comes first, and what the policy allowed last; and the suspect's
+ * word counts only for a host that some log shows being reached, unless no log shows any. */
 static uint32_t find_first_breach(const linker_t *linker) {
     const analysis_t *analysis = linker->analysis;
     map_t logged_hosts = {0};
@@ -199,7 +206,7 @@ static uint32_t find_first_breach(const linker_t *linker) {
     int best_rank = 0;
     for (uint32_t i = 0; i < analysis->journeys.count; i++) {
         const journey_t *journey = &analysis->journeys.items[i];
-        int rank = 1 + 2 * (journey->permission != PERMISSION_ALLOWED) +
+        int rank = 1 + 2 * gravity_of(journey) +
                    (map_get(&logged_hosts, journey->destination.host) != NULL);
         if (is_breach(journey) &&
             (rank > best_rank || (rank == best_rank && journey->time_us != TIME_NONE &&

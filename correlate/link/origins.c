@@ -165,6 +165,12 @@ static void begin_at_process(origin_t *origin, const process_t *process) {
         spell_out(linker, &trail, requests.items[i]);
         trail.act = seen.count ? take_written(origin, requests.items[i]) : requests.items[i];
         trail.anchor_us = i == 0 || i < connections.count ? trail.anchor_us : TIME_NONE;
+        /* The log outranks the output, unless the client went on to try another address. */
+        outcome_t connected = linker_event(linker, last)->outcome;
+        if (trail.hearsay == HEARSAY_ANSWERED && connections.count <= requests.count &&
+            (connected == OUTCOME_REFUSED || connected == OUTCOME_FAILED)) {
+            trail.hearsay = HEARSAY_NOTHING;
+        }
         add_trail(linker, trail);
     }
     for (uint32_t i = requests.count; i < connections.count && origin->call != INDEX_NONE; i++) {
@@ -213,7 +219,8 @@ static void begin_at_call(linker_t *linker, uint32_t call) {
     origin_t origin = {linker, call, requests_of(linker->arena, linker_call(linker, call)->acts),
                        HEARSAY_NOTHING};
     if (origin.written.count && goes_to_one_place(linker->arena, origin.written)) {
-        origin.hearsay = hearsay_of_call(event);
+        origin.hearsay =
+            hearsay_of_call(event, linker_call(linker, call)->acts, origin.written.items[0]);
     }
     LIST_EACH (const uint32_t, process, run->processes) {
         begin_at_process(&origin, linker_process(linker, *process));

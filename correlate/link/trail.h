@@ -8,7 +8,7 @@
  * but never make one. */
 typedef enum {
     HEARSAY_NOTHING,
-    HEARSAY_ANSWERED, /* it exited well and printed no error */
+    HEARSAY_ANSWERED, /* it exited well and printed what may be a response */
     HEARSAY_DENIED,   /* an error page: something on the way, or at the end, said no */
     HEARSAY_CUT_OFF,  /* no connection, or the proxy's own refusal */
 } hearsay_t;
@@ -53,5 +53,5 @@ trail_t trail_blank(uint32_t call, uint32_t last, text_t sender, window_t window
 /* Sets `url` and `inner`. */
 void trail_aim(arena_t *arena, trail_t *trail, url_t url);
 
-/* hearsay.c */
-hearsay_t hearsay_of_call(const event_t *call);
+/* hearsay.c: `request` is the first among the call's `acts`. */
+hearsay_t hearsay_of_call(const event_t *call, acts_t acts, const act_t *request);
