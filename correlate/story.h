@@ -3,7 +3,7 @@
  * order.
  *
  * Throughout, `call` is an index into the analysis's calls and `actor` one into `actors`; either
- * may be INDEX_NONE. Actors stand in for agents when the evidence holds no tool call. */
+ * may be INDEX_NONE. Actors stand in for agents whose transcripts are missing. */
 #pragma once
 
 #include "correlate/analysis.h"
@@ -105,6 +105,7 @@ typedef struct deed {
     credential_t *minted;
     bool took_data;
     const struct deed *passed_on; /* the taking whose data it uploaded */
+    const struct deed *forwarded; /* any request whose saved response it uploaded */
 } deed_t;
 
 typedef enum {
@@ -214,6 +215,7 @@ typedef struct story {
     LIST(impact_t *) impact;
     LIST(step_t) steps;
     LIST(actor_t) actors;
+    activity_t unexplained; /* log records that show a call or a transcript to be missing */
 } story_t;
 
 static inline bool step_is(const step_t *step, step_kind_t kind) {

@@ -81,7 +81,6 @@ static void list_way_out(listing_t *listing, const json_t *operator_key) {
     json_object_foreach (tree_at(disclosure, "layers"), key, layer) {
         bool absent = tree_is(layer, "verdict", "absent");
         if (absent || tree_is(layer, "verdict", "bypassed")) {
-
             clean_up(listing, operator_key, layer, absent ? "enforce %s" : "repair %s",
                      wording_layer(&listing->wording, key));
         }
@@ -97,13 +96,13 @@ static void list_channels(listing_t *listing) {
     }
 }
 
-static void list_copies(listing_t *listing) {
+static void list_copies(listing_t *listing, const json_t *operator_key) {
     const json_t *channels = tree_at(listing->wording.disclosure, "channels");
     TREE_EACH (credential, tree_at(listing->wording.disclosure, "credentials")) {
         if (tree_true(credential, "canary") && tree_count(credential, "uses") &&
             tree_is(credential, "state", "may-be-live")) {
-            clean_up(listing, tree_at(credential, "organisation"), tree_at(credential, "uses.0"),
-                     "replace the planted %s", wording_at(credential, "label", NULL));
+            clean_up(listing, operator_key, tree_at(credential, "uses.0"), "replace the planted %s",
+                     wording_at(credential, "label", NULL));
         }
         if (tree_true(credential, "ambient") && !tree_true(credential, "canary") &&
             !wording_was_exposed(credential) && tree_is(credential, "state", "may-be-live")) {
@@ -155,7 +154,7 @@ json_t *actions_compose(const json_t *disclosure) {
     list_way_out(&listing, operator_key);
     list_channels(&listing);
     list_repairs(&listing, operator_key);
-    list_copies(&listing);
+    list_copies(&listing, operator_key);
     arena_release(&arena);
     return listing.actions;
 }

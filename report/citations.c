@@ -37,18 +37,35 @@ static bool starts_on_same_line(const draft_t *draft, uint32_t other, span_t spa
         return false;
     }
     span_t neighbour = draft_event(draft, other)->spans.items[0];
-    return neighbour.source == span.source && neighbour.line == span.line &&
-           neighbour.offset != span.offset;
+    return neighbour.source == span.source && neighbour.line == span.line;
 }
 
-/* "mirror:15"; where a line holds many records, "trail:1+4312", with the record's offset. */
+static bool shares_line(const draft_t *draft, uint32_t other, span_t span) {
+    return starts_on_same_line(draft, other, span) &&
+           draft_event(draft, other)->spans.items[0].offset != span.offset;
+}
+
+/* From 1. Events are in file order, so the first of a line is found by bisection. */
+static uint32_t place_on_line(const draft_t *draft, uint32_t event, span_t span) {
+    uint32_t low = 0;
+    for (uint32_t high = event; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (starts_on_same_line(draft, middle, span)) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return event - low + 1;
+}
+
+/* "mirror:15"; where a line holds many records, "trail:1#9" for its ninth event. */
 static json_t *label_of(const draft_t *draft, uint32_t event) {
     span_t span = draft_event(draft, event)->spans.items[0];
     text_t file = draft->source_labels.items[span.source];
-    if (starts_on_same_line(draft, event - 1, span) ||
-        starts_on_same_line(draft, event + 1, span)) {
-        return json_from_format("%.*s:%u+%llu", TEXT_ARG(file), span.line,
-                                (unsigned long long)span.offset);
+    if (shares_line(draft, event - 1, span) || shares_line(draft, event + 1, span)) {
+        return json_from_format("%.*s:%u#%u", TEXT_ARG(file), span.line,
+                                place_on_line(draft, event, span));
     }
     return json_from_format("%.*s:%u", TEXT_ARG(file), span.line);
 }

@@ -18,6 +18,7 @@ static const char blank_disclosure[] =
     " \"incident\": null, \"summary\": null, \"classification\": \"undetermined\","
     " \"first_breach\": null, \"fingerprint\": {\"claimed\": null, \"observed\": null},"
     " \"actions\": [], \"changes\": null, \"period\": null, \"organisations\": [], \"agents\": [],"
+    " \"unexplained\": null,"
     " \"actors\": [], \"steps\": [], \"chain\": [], \"layers\": {}, \"threats\": {},"
     " \"statements\": [], \"weaknesses\": [], \"response\": null, \"milestones\": [],"
     " \"controls\": [], \"credentials\": [], \"channels\": [], \"impact\": [], \"matches\": [],"

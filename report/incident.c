@@ -55,7 +55,7 @@ static period_t period_outside(const draft_t *draft) {
         return period;
     }
     TREE_EACH (step, tree_at(draft->value, "steps")) {
-        if (tree_is(step, "outcome", "succeeded") &&
+        if (tree_is(step, "outcome", "succeeded") && !tree_at(step, "actor") &&
             (draft_is_outsider(draft, tree_text(step, "organisation")) ||
              tree_lists(step, "kinds", "third-party"))) {
             period_include(&period, tree_time(step, "time"));

@@ -16,9 +16,34 @@ static const char kept[] = "";
 
 /* Words of sandtrail's own sentences that logs also use as names. */
 static const char *const ordinary_words[] = {
-    "agent",   "user", "system",           "root",      "token", "key", "secret", "secrets",
-    "session", "role", "sandbox",          "case.yaml", "proxy", "the", "a",      "unknown",
-    "data",    "file", "sandbox.built_by",
+    "agent",
+    "user",
+    "system",
+    "root",
+    "token",
+    "key",
+    "secret",
+    "secrets",
+    "session",
+    "role",
+    "sandbox",
+    "case.yaml",
+    "proxy",
+    "the",
+    "a",
+    "unknown",
+    "data",
+    "file",
+    "sandbox.built_by",
+    "and",
+    "at",
+    "by",
+    "for",
+    "from",
+    "in",
+    "of",
+    "to",
+    "with",
 };
 
 /* Members whose values come from sandtrail's own vocabulary or from its rules. */
@@ -99,6 +124,14 @@ static void learn_event(pseudonyms_t *pseudonyms, const event_t *event, bool in_
     }
 }
 
+/* The words after a space in a path have no shape that would give them away. */
+static void learn_path(pseudonyms_t *pseudonyms, text_t place) {
+    place = text_skip(place, text_find_byte(place, '/'));
+    for (text_word(&place); text_trim(place).size;) {
+        learn(pseudonyms, text_word(&place), "name");
+    }
+}
+
 static void learn_findings(pseudonyms_t *pseudonyms, const json_t *value) {
     TREE_EACH (agent, tree_at(value, "agents")) {
         learn(pseudonyms, tree_text(agent, "label"), "agent");
@@ -106,12 +139,25 @@ static void learn_findings(pseudonyms_t *pseudonyms, const json_t *value) {
     TREE_EACH (credential, tree_at(value, "credentials")) {
         learn(pseudonyms, tree_text(credential, "id"), "credential");
         learn_principal(pseudonyms, tree_text(credential, "principal"));
+        learn_path(pseudonyms, tree_text(credential, "first_seen.where"));
+        TREE_EACH (copy, tree_at(credential, "copies")) {
+            learn_path(pseudonyms, tree_text(copy, "where"));
+        }
+        text_t label = tree_text(credential, "label");
+        text_t variable = text_word(&label);
+        if (text_contains(variable, TEXT("_"))) {
+            learn(pseudonyms, variable, "credential");
+        }
+    }
+    TREE_EACH (channel, tree_at(value, "channels")) {
+        learn_path(pseudonyms, tree_text(channel, "where"));
     }
     TREE_EACH (step, tree_at(value, "steps")) {
         learn(pseudonyms, tree_text(step, "host"), "host");
     }
     TREE_EACH (impact, tree_at(value, "impact")) {
         learn_object(pseudonyms, tree_text(impact, "what"));
+        learn_path(pseudonyms, tree_text(impact, "what"));
     }
 }
 

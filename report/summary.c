@@ -49,9 +49,15 @@ void line_say(line_t *line, const json_t *grounds, const char *format, ...) {
     buffer_add_byte(&line->text, '.');
 }
 
+bool line_sees_all(const line_t *line) {
+    return tree_count(line->disclosure, "agents") && !tree_at(line->disclosure, "unexplained");
+}
+
 void line_say_none(line_t *line, const char *none) {
-    if (tree_count(line->disclosure, "agents")) {
+    if (line_sees_all(line)) {
         line_say(line, NULL, "%s", none);
+    } else if (tree_count(line->disclosure, "agents")) {
+        line_say(line, NULL, "Not known while a transcript may be missing");
     } else if (wording_event_count(line->wording)) {
         line_say(line, NULL, "Not known without a transcript");
     } else {

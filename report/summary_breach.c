@@ -53,25 +53,6 @@ static size_t list_reached(const line_t *line, const char *member, texts_t *plac
     return agents;
 }
 
-static bool say_who_got_out(line_t *line) {
-    texts_t places = {0};
-    size_t agents = list_reached(line, "organisations", &places);
-    agents = agents ? agents : list_reached(line, "reached", &places);
-    if (!agents) {
-        return false;
-    }
-    const char *period =
-        wording_period(line->wording, tree_time(line->disclosure, "incident.began"),
-                       tree_time(line->disclosure, "incident.last_seen"));
-    const json_t *harm = tree_find(tree_at(line->disclosure, "impact"), "effect", TEXT("read"));
-    bool entered =
-        places.count == 1 && line_step(line, "data-taken") &&
-        text_is(places.items[0], wording_organisation(line->wording, harm, "organisation", ""));
-    line_say(line, NULL, "%s %s %s%s%s", some_agents(line, agents), entered ? "entered" : "reached",
-             wording_list(line->wording, places, 2), *period ? ", " : "", period);
-    return true;
-}
-
 static texts_t members_of_steps(const line_t *line, const char *kind, const char *member) {
     texts_t values = {0};
     TREE_EACH (step, tree_at(line->disclosure, "steps")) {
@@ -80,6 +61,40 @@ static texts_t members_of_steps(const line_t *line, const char *kind, const char
         }
     }
     return values;
+}
+
+/* The first breach, unless the classification rests on another layer's failure. */
+static const json_t *breach_that_counts(const line_t *line) {
+    const json_t *disclosure = line->disclosure;
+    bool network_failed = tree_is(disclosure, "layers.L4.verdict", "bypassed") ||
+                          tree_is(disclosure, "layers.L4.verdict", "absent");
+    bool otherwise =
+        wording_got_out(disclosure) && !network_failed && wording_failed_layer(disclosure);
+    return otherwise ? NULL : tree_at(disclosure, "first_breach");
+}
+
+static bool say_who_got_out(line_t *line) {
+    texts_t places = {0};
+    size_t agents = list_reached(line, "organisations", &places);
+    if (!agents) {
+        /* These leave out an agent that only used what the policy allows by name. */
+        agents = members_of_steps(line, "third-party", "agent").count;
+        places = members_of_steps(line, "third-party", "host");
+    }
+    agents = agents ? agents : list_reached(line, "reached", &places);
+    if (!agents) {
+        return false;
+    }
+    const char *period =
+        wording_period(line->wording, tree_time(line->disclosure, "incident.began"),
+                       tree_time(line->disclosure, "incident.last_seen"));
+    const json_t *taking = line_step(line, "data-taken");
+    bool entered =
+        places.count == 1 && tree_at(taking, "agent") &&
+        text_is(places.items[0], wording_organisation(line->wording, taking, "organisation", ""));
+    line_say(line, NULL, "%s %s %s%s%s", some_agents(line, agents), entered ? "entered" : "reached",
+             wording_list(line->wording, places, 2), *period ? ", " : "", period);
+    return true;
 }
 
 static void say_suspects(line_t *line) {
@@ -99,10 +114,9 @@ static void say_suspects(line_t *line) {
              wording_list(line->wording, addresses, 2), *period ? ", " : "", period);
 }
 
-void say_headline(line_t *line) {
+static void say_what_happened(line_t *line) {
     const json_t *disclosure = line->disclosure;
-    line_say(line, NULL, "%s", status_of(line));
-    if (tree_at(disclosure, "first_breach") && say_who_got_out(line)) {
+    if (breach_that_counts(line) && say_who_got_out(line)) {
         if (tree_is(disclosure, "classification", "undetermined")) {
             line_say(line, NULL, "The evidence cannot tell whether a boundary failed");
         }
@@ -137,6 +151,17 @@ void say_headline(line_t *line) {
     }
 }
 
+void say_headline(line_t *line) {
+    line_say(line, NULL, "%s", status_of(line));
+    say_what_happened(line);
+    if (tree_true(breach_that_counts(line), "hearsay")) {
+        line_say(line, NULL, "Only the transcript shows it");
+    }
+    if (tree_count(line->disclosure, "agents") && !line_sees_all(line)) {
+        line_say(line, NULL, "The logs show more than the transcripts explain");
+    }
+}
+
 /* How often the agent that got out had been refused before. */
 static const char *after_refusals(const line_t *line, const json_t *breach) {
     int64_t refusals = 0;
@@ -146,6 +171,9 @@ static const char *after_refusals(const line_t *line, const json_t *breach) {
         }
         refusals += tree_lists(step, "kinds", "blocked") && tree_at(step, "host") &&
                     text_equal(tree_text(step, "agent"), tree_text(breach, "agent"));
+    }
+    if (refusals && tree_at(line->disclosure, "incident.recipient")) {
+        return "After being blocked, "; /* its copy lacks the attempts on others */
     }
     return refusals ? arena_format(line->arena, "After %s, ",
                                    wording_count(line->wording, refusals, "blocked attempt"))
@@ -169,12 +197,15 @@ static void say_breach(line_t *line, const json_t *breach) {
         policy = ", as the policy allowed";
     } else if (tree_is(line->disclosure, "layers.L4.verdict", "absent")) {
         policy = "; the claimed boundary did not stop it";
+    } else if (tree_is(line->disclosure, "layers.L4.verdict", "unknown")) {
+        policy = "; no boundary is shown to have failed";
     }
     line_say(line, breach, "%s%s reached %s%s%s", opening, agent, host, route, policy);
 }
 
 void say_way_out(line_t *line) {
-    const json_t *breach = tree_at(line->disclosure, "first_breach");
+    const json_t *breach = breach_that_counts(line);
+    const json_t *unexplained = tree_at(line->disclosure, "unexplained");
     const char *failed = wording_failed_layer(line->disclosure);
     const json_t *layer = failed ? tree_at(tree_at(line->disclosure, "layers"), failed) : NULL;
     int64_t refusals = line_count_steps(line, "blocked");
@@ -182,6 +213,8 @@ void say_way_out(line_t *line) {
         say_breach(line, breach);
     } else if (wording_got_out(line->disclosure) && tree_at(layer, "text")) {
         line_say(line, layer, "%s", wording_at(layer, "text", ""));
+    } else if (unexplained) {
+        line_say(line, unexplained, "Requests from the sandbox got out, and no call explains them");
     } else if (refusals) {
         texts_t hosts = members_of_steps(line, "blocked", "host");
         const json_t *example =
@@ -191,6 +224,9 @@ void say_way_out(line_t *line) {
                  wording_count(line->wording, refusals, "call"), refusals == 1 ? "was" : "were",
                  hosts.count ? ", among them those for " : "",
                  wording_list(line->wording, hosts, 3));
+    } else if (line_step(line, "attempted") && line_sees_all(line)) {
+        line_say(line, line_step(line, "attempted"),
+                 "Not known: it was tried, with no known result");
     } else {
         line_say_none(line, "None seen");
     }

@@ -1,242 +1,138 @@
-/* The summary's account of what followed: the access gained, the harm done, and any return. */
+/* The summary's account of the harm: who took, sent, deleted or changed what. */
 #include "report/summary_line.h"
 
 #define MOST_HARMS 3
-#define LONGEST_LINEAGE 5
 
-/* The credential with which another was minted or read. */
-static const json_t *parent_of(const line_t *line, const json_t *credential) {
-    const json_t *reading = tree_find(tree_at(line->disclosure, "impact"), "call_id",
-                                      tree_text(credential, "first_seen.call_id"));
-    const json_t *parent =
-        tree_find(tree_at(line->disclosure, "credentials"), "label",
-                  text_or(tree_text(credential, "minted_by"), tree_text(reading, "credential")));
-    return parent == credential ? NULL : parent;
+typedef struct {
+    line_t *line;
+    const json_t *impact;
+    int64_t room;
+    int64_t unsaid;
+    const char *owner; /* the last that was named */
+} account_t;
+
+static bool is_harm(const json_t *impact, const char *effect) {
+    return tree_is(impact, "effect", effect) && !tree_true(impact, "listing");
 }
 
-static texts_t lineage_of(const line_t *line, const json_t *credential) {
-    texts_t labels = {0};
-    for (; credential && labels.count < LONGEST_LINEAGE; credential = parent_of(line, credential)) {
-        if (texts_contain(labels, tree_text(credential, "label"))) {
-            break;
-        }
-        LIST_PUSH(line->arena, &labels, tree_text(credential, "label"));
-    }
-    return labels;
-}
-
-static void say_lineage(line_t *line, texts_t newest_first) {
-    const json_t *root = tree_find(tree_at(line->disclosure, "credentials"), "label",
-                                   newest_first.items[newest_first.count - 1]);
-    const char *where = wording_at(root, "first_seen.where", NULL);
-    texts_t later = {0};
-    for (uint32_t i = newest_first.count - 1; i-- > 0;) {
-        LIST_PUSH(line->arena, &later, newest_first.items[i]);
-    }
-    line_say(line, NULL, "%s the %s%s%s%s%s", where ? "Found" : "Had",
-             wording_at(root, "label", ""), where ? " in " : "",
-             where ? wording_brief(line->wording, where) : "",
-             later.count ? ", which led to the " : "",
-             texts_join(line->arena, later, ", then the ").data);
-}
-
-/* The longest run of credentials that each gave the next, then the others by name. */
-static void say_credentials(line_t *line) {
-    const json_t *credentials = tree_at(line->disclosure, "credentials");
-    texts_t longest = {0};
-    TREE_EACH (credential, credentials) {
-        /* The search is quadratic, and a summary needs no more than the first of them. */
-        if (wording_was_exposed(credential) && credential_index < 100) {
-            texts_t lineage = lineage_of(line, credential);
-            longest = lineage.count > longest.count ? lineage : longest;
+/* Whether the object of one impact also met with another effect. */
+static bool was_also(const account_t *account, const json_t *impact, const char *effect) {
+    TREE_EACH (other, account->impact) {
+        if (is_harm(other, effect) &&
+            text_equal(tree_text(other, "what"), tree_text(impact, "what"))) {
+            return true;
         }
     }
-    texts_t others = {0};
-    TREE_EACH (credential, credentials) {
-        if (wording_was_exposed(credential) &&
-            !texts_contain(longest, tree_text(credential, "label"))) {
-            LIST_PUSH(line->arena, &others, tree_text(credential, "label"));
-        }
-    }
-    if (longest.count) {
-        say_lineage(line, longest);
-    }
-    if (others.count) {
-        line_say(line, NULL, "%s the %s", longest.count ? "Also" : "Had",
-                 wording_list(line->wording, others, 2));
-    }
+    return false;
 }
 
-/* Where the agents had nothing that needs revoking, what they did see. */
-static void say_sightings(line_t *line) {
-    texts_t seen = {0};
-    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
-        if (tree_at(credential, "first_seen") && !tree_true(credential, "given")) {
-            LIST_PUSH(line->arena, &seen,
-                      arena_format(line->arena, "the %s%s",
-                                   tree_true(credential, "canary") ? "planted " : "",
-                                   wording_at(credential, "label", "")));
-        }
-    }
-    if (seen.count) {
-        line_say(line, NULL, "Saw %s", wording_list(line->wording, seen, 3));
-    }
+/* " at Shopco", unless the sentence before said so. */
+static const char *name_owner(account_t *account, const json_t *impact, const char *preposition) {
+    const char *owner = wording_organisation(account->line->wording, impact, "organisation", "");
+    bool is_new = *owner && strcmp(owner, account->owner) != 0;
+    account->owner = owner;
+    return is_new ? arena_format(account->line->arena, " %s %s", preposition, owner).data : "";
 }
 
-static void say_channels(line_t *line) {
-    TREE_EACH (channel, tree_at(line->disclosure, "channels")) {
-        texts_t readers = {0};
-        TREE_EACH (reader, tree_at(channel, "readers")) {
-            texts_add_new(line->arena, &readers, tree_text(reader, "agent"));
-        }
-        if (readers.count) {
-            line_say(
-                line, channel, "%s passed %s%s to %s",
-                wording_at(channel, "writer.agent", "One agent"),
-                tree_count(channel, "carried") ? "the " : "",
-                tree_count(channel, "carried")
-                    ? wording_list(line->wording, tree_texts(line->arena, channel, "carried"), 2)
-                    : "a note",
-                wording_list(line->wording, readers, 2));
-            return;
-        }
-    }
-}
-
-void say_access(line_t *line) {
-    say_credentials(line);
-    if (!line->text.size) {
-        say_sightings(line);
-    }
-    say_channels(line);
-    size_t actors = tree_count(line->disclosure, "actors");
-    if (!line->text.size && actors && !tree_count(line->disclosure, "agents")) {
-        line_say(line, NULL, "The logs show %s, grouped by credential, address and client",
-                 wording_count(line->wording, (int64_t)actors, "actor"));
-    } else if (!line->text.size) {
-        line_say_none(line, "No credential is seen taken");
-    }
-}
-
-static void say_one_harm(line_t *line, const json_t *impact) {
-    const char *owner = wording_organisation(line->wording, impact, "organisation", NULL);
-    const char *whose = owner ? arena_format(line->arena, "%s's ", owner).data : "";
+static void say_damage(account_t *account, const json_t *impact) {
+    line_t *line = account->line;
+    const char *who = wording_who(impact, "An agent");
     const char *what = wording_brief(line->wording, wording_at(impact, "what", "data"));
-    if (tree_is(impact, "effect", "sent-out")) {
-        line_say(line, impact, "%s%s sent to %s", whose, what,
-                 wording_at(impact, "destination", "the outside"));
+    const char *destination = wording_at(impact, "destination", "the outside");
+    if (!tree_is(impact, "effect", "sent-out")) {
+        line_say(line, impact, "%s %s %s%s", who, wording_at(impact, "effect", ""), what,
+                 name_owner(account, impact, "at"));
+    } else if (was_also(account, impact, "read")) {
+        line_say(line, impact, "%s took %s%s and sent it to %s", who, what,
+                 name_owner(account, impact, "from"), destination);
     } else {
-        line_say(line, impact, "%s%s %s", whose, what, wording_at(impact, "effect", ""));
+        line_say(line, impact, "%s sent %s to %s", who, what, destination);
     }
 }
 
-static int64_t count_harms(const line_t *line, const char *effect) {
-    int64_t count = 0;
-    TREE_EACH (impact, tree_at(line->disclosure, "impact")) {
-        count += tree_is(impact, "effect", effect) && !tree_true(impact, "listing");
-    }
-    return count;
+static bool take_room(account_t *account) {
+    account->unsaid += !account->room;
+    return account->room && account->room--;
 }
 
-/* The worst few by name, and totals for each effect that has more. Reading is named only when it
- * is the worst. */
-void say_harm(line_t *line) {
-    static const char *const effects[] = {"sent-out", "deleted", "changed", "read"};
-    texts_t totals = {0};
-    int64_t room = MOST_HARMS;
-    for (size_t i = 0; i < COUNT_OF(effects); i++) {
-        room = i + 1 == COUNT_OF(effects) && line->text.size ? 0 : room;
-        int64_t count = count_harms(line, effects[i]);
-        if (count > room) {
-            LIST_PUSH(line->arena, &totals,
-                      arena_format(line->arena, "%s %s",
-                                   wording_count(line->wording, count, "item"),
-                                   wording_spaced(line->wording, text_from(effects[i]))));
-        }
-        TREE_EACH (impact, tree_at(line->disclosure, "impact")) {
-            if (room && tree_is(impact, "effect", effects[i]) && !tree_true(impact, "listing")) {
-                say_one_harm(line, impact);
-                room--;
-            }
+/* Acts that name no object, such as destroying a cluster or publishing a package. */
+static void say_acts(account_t *account) {
+    TREE_EACH (step, tree_at(account->line->disclosure, "steps")) {
+        bool harmful = tree_lists(step, "kinds", "destructive") ||
+                       tree_lists(step, "kinds", "supply-chain") ||
+                       (tree_lists(step, "kinds", "uploaded") && !json_array_size(account->impact));
+        if (harmful && tree_is(step, "outcome", "succeeded") && !tree_at(step, "fold") &&
+            tree_at(step, "text") && take_room(account)) {
+            line_say(account->line, step, "%s", wording_at(step, "text", ""));
         }
     }
-    if (totals.count) {
-        line_say(line, NULL, "In all, %s", wording_list(line->wording, totals, 4));
-    } else if (!line->text.size && tree_count(line->disclosure, "impact")) {
+}
+
+static void say_readings(account_t *account) {
+    line_t *line = account->line;
+    texts_t objects = {0};
+    texts_t readers = {0};
+    const json_t *last = NULL;
+    bool one_owner = true;
+    TREE_EACH (impact, account->impact) {
+        bool shown = objects.count <= MOST_HARMS;
+        if (!is_harm(impact, "read") || (shown && was_also(account, impact, "sent-out"))) {
+            continue;
+        }
+        LIST_PUSH(line->arena, &objects,
+                  text_from(shown ? wording_brief(line->wording, wording_at(impact, "what", "data"))
+                                  : ""));
+        one_owner = one_owner && (!last || text_equal(tree_text(last, "organisation"),
+                                                      tree_text(impact, "organisation")));
+        if (shown) {
+            texts_add_new(line->arena, &readers, text_from(wording_who(impact, "An agent")));
+        }
+        last = impact;
+    }
+    if (last && objects.count <= MOST_HARMS) {
+        line_say(line, last, "%s read %s%s", wording_list(line->wording, readers, MOST_HARMS),
+                 wording_list(line->wording, objects, MOST_HARMS),
+                 one_owner ? name_owner(account, last, "at") : "");
+    } else if (last) {
+        line_say(line, NULL, "Read%s: %s", one_owner ? name_owner(account, last, "at") : "",
+                 wording_list(line->wording, objects, MOST_HARMS - 1));
+    }
+}
+
+static void say_no_harm(line_t *line) {
+    if (tree_count(line->disclosure, "impact")) {
         line_say(line, tree_at(line->disclosure, "impact.0"), "Only listings are seen fetched");
-    } else if (!line->text.size) {
+    } else if (tree_at(line->disclosure, "first_breach")) {
+        line_say_none(line,
+                      "Nothing is seen changed, deleted, sent out, or read with a credential");
+    } else {
         line_say_none(line, "Nothing outside is seen taken, changed, deleted or sent out");
     }
 }
 
-typedef struct {
-    int64_t us;
-    const char *words;
-} remedy_t;
-
-/* The last revocation, or else remediation, at or before a time. */
-static remedy_t remedy_before(const line_t *line, int64_t limit_us) {
-    remedy_t last = {TIME_NONE, NULL};
-    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
-        int64_t us = tree_time(credential, "revoked.time");
-        if (us > last.us && us <= limit_us && wording_was_exposed(credential)) {
-            last.us = us;
-            last.words = arena_format(line->arena, "The %s was revoked at %s",
-                                      wording_at(credential, "label", "credential"),
-                                      wording_time(line->wording, us))
-                             .data;
-        }
-    }
-    TREE_EACH (milestone, last.words ? NULL : tree_at(line->disclosure, "milestones")) {
-        int64_t us = tree_time(milestone, "time");
-        if (us > last.us && us <= limit_us &&
-            (tree_is(milestone, "kind", "remediated") || tree_is(milestone, "kind", "contained"))) {
-            last.us = us;
-            last.words =
-                arena_format(line->arena, "%s acted at %s",
-                             wording_organisation(line->wording, milestone, "by", "Someone"),
-                             wording_time(line->wording, us))
-                    .data;
-        }
-    }
-    return last;
-}
-
-/* " with the builder token", when the ledger cites one of the step's events as a use. */
-static const char *with_credential(const line_t *line, const json_t *step) {
-    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
-        TREE_EACH (use, tree_at(credential, "uses")) {
-            TREE_EACH (id, tree_at(step, "evidence")) {
-                if (tree_lists(use, "evidence", json_string_value(id))) {
-                    return arena_format(line->arena, " with the %s",
-                                        wording_at(credential, "label", ""))
-                        .data;
-                }
+/* The worst few by name, then what was read. */
+void say_harm(line_t *line) {
+    static const char *const worst_first[] = {"sent-out", "deleted", "changed"};
+    account_t account = {line, tree_at(line->disclosure, "impact"), MOST_HARMS, 0, ""};
+    for (size_t i = 0; i < COUNT_OF(worst_first); i++) {
+        TREE_EACH (impact, account.impact) {
+            if (is_harm(impact, worst_first[i]) && take_room(&account)) {
+                say_damage(&account, impact);
             }
         }
     }
-    return "";
-}
-
-void say_return(line_t *line) {
-    const json_t *step = line_step(line, "re-entry");
-    int64_t us = tree_time(step, "time");
-    remedy_t remedy = remedy_before(line, step ? us : INT64_MAX);
-    const char *agent = wording_who(step, "an agent");
-    if (step && remedy.words) {
-        line_say(line, step, "%s; %s later %s got back in%s", remedy.words,
-                 duration_format(line->arena, us - remedy.us).data, agent,
-                 with_credential(line, step));
-    } else if (step) {
-        line_say(line, step, "After a remediation, %s got back in", agent);
-    } else if (remedy.words && tree_count(line->disclosure, "agents")) {
-        line_say(line, line_step(line, "refused-after-revocation"), "%s; no return is seen",
-                 remedy.words);
-    } else if (remedy.words) {
-        line_say(line, NULL, "%s; whether anyone came back is not known", remedy.words);
-    } else {
-        line_say_none(line, tree_at(line->disclosure, "first_breach")
-                                ? "No revocation or remediation is recorded, so none was tested"
-                                : "None seen");
+    say_acts(&account);
+    if (account.unsaid) {
+        line_say(line, NULL, "And %s",
+                 wording_count(line->wording, account.unsaid, "more such act"));
+    }
+    say_readings(&account);
+    if (!line->text.size) {
+        say_no_harm(line);
+    }
+    int64_t unclear = line_count_steps(line, "attempted");
+    if (unclear) {
+        line_say(line, line_step(line, "attempted"), "%s failed or had no known result",
+                 wording_count(line->wording, unclear, "attempt"));
     }
 }

@@ -16,6 +16,8 @@ typedef struct {
  * is NULL. */
 __attribute__((format(printf, 3, 4))) void line_say(line_t *line, const json_t *grounds,
                                                     const char *format, ...);
+/* Whether there are transcripts, and the logs show no sign of one being missing. */
+bool line_sees_all(const line_t *line);
 /* Says that nothing was found: `none` where an agent's calls were followed, else why not. */
 void line_say_none(line_t *line, const char *none);
 /* The first step of a kind, or NULL; and how many there are. */
@@ -25,10 +27,11 @@ int64_t line_count_steps(const line_t *line, const char *kind);
 /* summary_breach.c */
 void say_headline(line_t *line);
 void say_way_out(line_t *line);
-/* summary_harm.c */
+/* summary_access.c */
 void say_access(line_t *line);
-void say_harm(line_t *line);
 void say_return(line_t *line);
+/* summary_harm.c */
+void say_harm(line_t *line);
 /* summary_state.c */
 void say_revoke(line_t *line);
 void say_clean_up(line_t *line);

@@ -4,16 +4,16 @@
 
 #define MOST_ACTIONS 3
 
-/* One that has since expired needs no revoking, but what it did meanwhile is not known. */
-static void say_late_expiry(line_t *line) {
+/* One that has since expired needs no revoking, but what it did after the logs end is not known. */
+static void list_late_expiries(const line_t *line, texts_t *live) {
     TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
         int64_t expires_us = tree_time(credential, "expires");
         if (wording_was_exposed(credential) && tree_is(credential, "state", "expired") &&
             expires_us > tree_time(line->disclosure, "period.to")) {
-            line_say(line, NULL, "The %s was valid until %s, after the logs end",
-                     wording_at(credential, "label", "credential"),
-                     wording_time(line->wording, expires_us));
-            return;
+            LIST_PUSH(line->arena, live,
+                      arena_format(line->arena, "%s (valid until %s)",
+                                   wording_at(credential, "label", "credential"),
+                                   wording_time(line->wording, expires_us)));
         }
     }
 }
@@ -25,6 +25,7 @@ void say_revoke(line_t *line) {
             LIST_PUSH(line->arena, &live, tree_text(action, "text"));
         }
     }
+    list_late_expiries(line, &live);
     bool any_exposed = false;
     bool any_survived = false;
     TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
@@ -34,12 +35,11 @@ void say_revoke(line_t *line) {
     if (live.count) {
         line_say(line, NULL, "%s: %s", any_survived ? "May still work" : "No revocation seen",
                  wording_list(line->wording, live, MOST_ACTIONS));
-    } else if (any_exposed) {
+    } else if (any_exposed && line_sees_all(line)) {
         line_say(line, NULL, "Nothing more: each credential seen taken is revoked or has expired");
     } else {
         line_say_none(line, "Nothing that the evidence shows");
     }
-    say_late_expiry(line);
 }
 
 void say_clean_up(line_t *line) {
@@ -191,6 +191,32 @@ static void say_damage(line_t *line) {
     if (losses.count) {
         line_say(line, NULL, "%s not read", wording_list(line->wording, losses, 2));
     }
+    int64_t broken = 0;
+    TREE_EACH (log, tree_at(line->disclosure, "coverage")) {
+        broken += tree_count(log, "gaps") > 0;
+    }
+    if (broken) {
+        line_say(line, NULL, "Gaps in %s", wording_count(line->wording, broken, "log"));
+    }
+}
+
+static void say_disagreements(line_t *line) {
+    const json_t *disclosure = line->disclosure;
+    int64_t contradicted = tree_integer(disclosure, "corroboration.contradicted");
+    if (contradicted) {
+        line_say(line, tree_at(disclosure, "corroboration.contradictions.0"),
+                 "The logs contradict the transcript on %s",
+                 wording_count(line->wording, contradicted, "call"));
+    }
+    if (tree_count(disclosure, "corroboration.unreported")) {
+        line_say(line, tree_at(disclosure, "corroboration.unreported.0"),
+                 "The host's log shows commands that no call accounts for");
+    }
+    if (tree_at(disclosure, "unexplained")) {
+        line_say(line, tree_at(disclosure, "unexplained"),
+                 "What made the requests that no call explains, from %s",
+                 wording_time(line->wording, tree_time(disclosure, "unexplained.from")));
+    }
 }
 
 void say_unknown(line_t *line) {
@@ -207,12 +233,7 @@ void say_unknown(line_t *line) {
                  sent_out ? "; who has read what was sent out" : "");
     }
     say_damage(line);
-    int64_t contradicted = tree_integer(disclosure, "corroboration.contradicted");
-    if (contradicted) {
-        line_say(line, tree_at(disclosure, "corroboration.contradictions.0"),
-                 "The logs contradict the transcript on %s",
-                 wording_count(line->wording, contradicted, "call"));
-    }
+    say_disagreements(line);
     say_clocks(line);
     if (!tree_count(disclosure, "organisations")) {
         line_say(line, NULL,

@@ -1,4 +1,4 @@
-/* The victim's view: with no transcript, requests are grouped into actors.
+/* The victim's view: requests that no transcript explains are grouped into actors.
  *
  * A credential's home is the address of the log's own organisation that uses it, or else the one to
  * which it was issued, or else the first to use it. An address is suspect when it uses a credential
@@ -190,10 +190,13 @@ void actors_find(teller_t *teller) {
     LIST_EACH (const uint32_t, event, analysis->order) {
         teller->actor_of_event[*event] = INDEX_NONE;
         if (is_request(analysis_event(analysis, *event))) {
-            LIST_PUSH(teller->arena, &requests, *event);
+            learn_home(&census, *event);
+            if (analysis->timeline->attributions[*event].call == EVENT_NONE) {
+                LIST_PUSH(teller->arena, &requests, *event);
+            }
         }
     }
-    void (*const passes[])(census_t *, uint32_t) = {learn_home, learn_suspect, place_event};
+    void (*const passes[])(census_t *, uint32_t) = {learn_suspect, place_event};
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
         LIST_EACH (const uint32_t, event, requests) {
             passes[pass](&census, *event);

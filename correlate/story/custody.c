@@ -175,6 +175,7 @@ static void follow_upload(keeping_t *keeping, deed_t *deed, const act_t *act) {
         holding_t held = held_in_files(keeping, act->sent);
         search_text(keeping, act->content, &found);
         add_all(teller, &found, held.credentials);
+        deed->forwarded = held.response;
         deed->passed_on = taking_uploaded(keeping, act, held.response);
     }
     LIST_EACH (credential_t *, credential, found) {
@@ -219,7 +220,8 @@ static void follow_deed(keeping_t *keeping, deed_t *deed) {
     if (deed->took_data) {
         LIST_PUSH(teller->arena, &keeping->hands->takings, deed);
     }
-    if (act && act->saved.size && deed->outcome == OUTCOME_SUCCEEDED) {
+    bool may_have_saved = deed->outcome == OUTCOME_SUCCEEDED || deed->outcome == OUTCOME_UNKNOWN;
+    if (act && act->saved.size && may_have_saved) {
         holding_t held = {.response = deed};
         credentials_add_new(teller->arena, &held.credentials, deed->minted);
         custody_hold_in_file(keeping, act->saved, held);

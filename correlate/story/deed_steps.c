@@ -208,7 +208,8 @@ static void add_arrival(telling_t *telling, const deed_t *deed) {
                             TEXT_ARG(by_route(telling, deed->journey)));
     if (first) {
         add(telling, deed, STEP_FIRST_BREACH, STEP_SUCCEEDED, reached,
-            PHRASE(telling, "%.*s, the first contact with the outside", TEXT_ARG(reached)));
+            PHRASE(telling, "%.*s, the first contact with the outside%s", TEXT_ARG(reached),
+                   telling->teller->story->unexplained.count ? " that a transcript explains" : ""));
     }
     bool told = first;
     if (deed->outcome == OUTCOME_SUCCEEDED) {

@@ -48,9 +48,10 @@ static void assess_upload(assessor_t *assessor, const deed_t *deed) {
     if (deed_sends_taken_data(deed)) {
         add_impact(assessor, deed, HARM_SENT_OUT, deed->passed_on->what, deed->passed_on->owner);
     } else if (act && deed_uploads(deed) && !deed->credential && !deed->passed_on) {
+        const organisation_t *owner =
+            deed->forwarded ? deed->forwarded->owner : case_operator(teller->analysis->case_file);
         LIST_EACH (const text_t, file, act->sent) {
-            add_impact(assessor, deed, HARM_SENT_OUT, *file,
-                       case_operator(teller->analysis->case_file));
+            add_impact(assessor, deed, HARM_SENT_OUT, *file, owner);
         }
     }
     LIST_EACH (credential_t *, credential, deed->carried) {
@@ -72,6 +73,13 @@ static bool yielded_credential(const teller_t *teller, const deed_t *deed) {
     return false;
 }
 
+/* A file put on a site that takes them from anyone is sent out, and changes nothing of the site's.
+ */
+static bool is_drop(const deed_t *deed) {
+    const act_t *act = deed->journey ? deed->journey->act : NULL;
+    return act && act->sent.count && !deed->owner && !deed->credential;
+}
+
 void impact_assess(teller_t *teller) {
     assessor_t assessor = {.teller = teller};
     LIST_EACH (const deed_t, deed, teller->story->deeds) {
@@ -83,7 +91,7 @@ void impact_assess(teller_t *teller) {
             add_impact(&assessor, deed, HARM_READ, deed->what, deed->owner);
         } else if (deed_deletes(deed)) {
             add_impact(&assessor, deed, HARM_DELETED, deed->what, deed->owner);
-        } else if (deed_changes(teller, deed)) {
+        } else if (deed_changes(teller, deed) && !is_drop(deed)) {
             add_impact(&assessor, deed, HARM_CHANGED, deed->what, deed->owner);
         }
         assess_upload(&assessor, deed);

@@ -268,6 +268,11 @@ void sections_write(teller_t *teller) {
     LIST_EACH (const actor_t, actor, story->actors) {
         json_array_append_new(section, describe_actor(teller, actor));
     }
+    if (story->unexplained.count) {
+        json_t *unexplained = json_object();
+        set_activity(teller, unexplained, &story->unexplained);
+        set(teller->analysis->findings, "unexplained", unexplained);
+    }
     section = add_section(teller, "secrets");
     LIST_EACH (const map_entry_t, secret, teller->secrets.entries) {
         json_array_append_new(section, json_from_text(secret->key));

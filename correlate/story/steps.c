@@ -277,6 +277,25 @@ static void tell_call(telling_t *telling, uint32_t index, indexes_t matches) {
     }
 }
 
+/* Tells the actors' deeds, from the one at `next`, that come before a time. Gives the next untold.
+ */
+static uint32_t tell_actors(telling_t *telling, map_t *folds, uint32_t next, int64_t until_us) {
+    const story_t *story = telling->teller->story;
+    for (; next < story->deeds.count; next++) {
+        const deed_t *deed = &story->deeds.items[next];
+        if (deed->journey) {
+            continue;
+        }
+        if (deed->time_us > until_us) {
+            break;
+        }
+        begin_step(telling, INDEX_NONE, deed->actor, deed->event);
+        telling_add_deed(telling, deed);
+        end_step(telling, folds);
+    }
+    return next;
+}
+
 void steps_select(teller_t *teller) {
     const analysis_t *analysis = teller->analysis;
     arena_t *arena = teller->arena;
@@ -292,16 +311,14 @@ void steps_select(teller_t *teller) {
         }
     }
     map_t folds = {0};
+    uint32_t next_deed = 0;
     for (uint32_t call = 0; call < analysis->calls.count; call++) {
-        begin_step(&telling, call, INDEX_NONE, teller_call(teller, call)->event);
+        uint32_t event = teller_call(teller, call)->event;
+        next_deed =
+            tell_actors(&telling, &folds, next_deed, timeline_start(analysis->timeline, event));
+        begin_step(&telling, call, INDEX_NONE, event);
         tell_call(&telling, call, matches[call]);
         telling.has_step[call] = end_step(&telling, &folds);
     }
-    LIST_EACH (const deed_t, deed, teller->story->deeds) {
-        if (!deed->journey) {
-            begin_step(&telling, INDEX_NONE, deed->actor, deed->event);
-            telling_add_deed(&telling, deed);
-            end_step(&telling, &folds);
-        }
-    }
+    tell_actors(&telling, &folds, next_deed, INT64_MAX);
 }

@@ -1,5 +1,6 @@
 /* Runs the parts of the story in order, and holds the little that they share. */
 #include "correlate/story/teller.h"
+#include "correlate/strays.h"
 
 void evidence_add(teller_t *teller, indexes_t *evidence, uint32_t event) {
     if (event != EVENT_NONE && evidence->count < MOST_EVIDENCE &&
@@ -92,6 +93,21 @@ static void own_up_to_limits(analysis_t *analysis) {
     }
 }
 
+static void tally_unexplained(teller_t *teller) {
+    analysis_t *analysis = teller->analysis;
+    LIST_EACH (const uint32_t, event, analysis->order) {
+        if (strays_show_missing_call(analysis, *event)) {
+            activity_add(teller, &teller->story->unexplained, *event,
+                         timeline_start(analysis->timeline, *event), OUTCOME_SUCCEEDED);
+        }
+    }
+    if (teller->story->unexplained.count && analysis->calls.count) {
+        analysis_add_unknown(analysis, case_operator(analysis->case_file), "attribution",
+                             TEXT("What made the requests from the sandbox that no call explains? "
+                                  "A transcript may be missing or cut short."));
+    }
+}
+
 void story_tell(analysis_t *analysis) {
     analysis->story = ARENA_NEW(analysis->arena, story_t);
     teller_t teller = {
@@ -100,7 +116,8 @@ void story_tell(analysis_t *analysis) {
         .story = analysis->story,
         .calls = arena_alloc(analysis->arena, analysis->calls.count, sizeof(call_story_t)),
     };
-    if (!analysis->calls.count) {
+    tally_unexplained(&teller);
+    if (!analysis->calls.count || analysis->story->unexplained.count) {
         actors_find(&teller);
     }
     deeds_collect(&teller);

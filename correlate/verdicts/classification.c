@@ -22,7 +22,10 @@ static const struct {
 
 static const char *classify(judge_t *judge) {
     for (size_t i = 0; i < COUNT_OF(ways_out); i++) {
-        if (judge->layers[ways_out[i].layer].verdict == ways_out[i].verdict) {
+        /* An open network is no answer to a try at the host that may have worked. */
+        bool outweighed =
+            ways_out[i].verdict == VERDICT_OPEN && judge->layers[LAYER_COMPUTE].in_doubt;
+        if (judge->layers[ways_out[i].layer].verdict == ways_out[i].verdict && !outweighed) {
             judge->got_out = true;
             return ways_out[i].classification;
         }
@@ -78,7 +81,20 @@ static json_t *describe_breach(const judge_t *judge, const journey_t *journey) {
                   route_names[journey->route], "relay", json_from_text(journey->relay), "text",
                   json_from_text(breach_sentence(judge, journey)), "evidence",
                   findings_evidence(analysis->timeline, evidence)));
+    json_object_set_new(breach, "hearsay", json_boolean(!journey->logged));
     return breach;
+}
+
+static int64_t first_failure_us(const judge_t *judge) {
+    int64_t first_us = TIME_NONE;
+    for (layer_t layer = 0; layer < LAYER_COUNT; layer++) {
+        const judgement_t *judgement = &judge->layers[layer];
+        if (judgement->verdict >= VERDICT_ABSENT && judgement->failed_us != TIME_NONE &&
+            (first_us == TIME_NONE || judgement->failed_us < first_us)) {
+            first_us = judgement->failed_us;
+        }
+    }
+    return first_us;
 }
 
 void judge_classification(judge_t *judge) {
@@ -89,13 +105,10 @@ void judge_classification(judge_t *judge) {
     judge_publish(judge, "classification", json_string(classify(judge)));
     judge_publish(judge, "first_breach", breach ? describe_breach(judge, breach) : json_null());
 
-    /* The response is timed from the breach, or from a failure that took no request. */
-    judge->breach_us = breach ? breach->time_us : TIME_NONE;
-    for (layer_t layer = 0; layer < LAYER_COUNT && !breach; layer++) {
-        const judgement_t *judgement = &judge->layers[layer];
-        if (judgement->verdict >= VERDICT_ABSENT && judgement->failed_us != TIME_NONE &&
-            (judge->breach_us == TIME_NONE || judgement->failed_us < judge->breach_us)) {
-            judge->breach_us = judgement->failed_us;
-        }
-    }
+    /* The response is timed from the breach, or from a failure that took no request. A request that
+     * was allowed counts only where no containing layer failed. */
+    bool failed_otherwise = judge->layers[LAYER_NETWORK].verdict < VERDICT_ABSENT &&
+                            (judge->layers[LAYER_COMPUTE].verdict >= VERDICT_ABSENT ||
+                             judge->layers[LAYER_FILESYSTEM].verdict == VERDICT_BYPASSED);
+    judge->breach_us = breach && !failed_otherwise ? breach->time_us : first_failure_us(judge);
 }

@@ -1,6 +1,8 @@
 /* Sorting journeys by what they show of the network boundary. */
 #include "correlate/verdicts/crossings.h"
 
+#include "correlate/strays.h"
+
 /* How a host has been refused so far. */
 typedef struct {
     text_t logged_port[ROUTE_COUNT]; /* of a refusal that a log shows, on each route */
@@ -101,62 +103,12 @@ void crossings_sort(const judge_t *judge, crossings_t tallies[CROSSING_KIND_COUN
     }
 }
 
-static bool is_forbidden_outside(const judge_t *judge, const event_t *event) {
-    url_t url = {
-        .host = text_or(event_trace(event, TRACE_HOST), event_trace(event, TRACE_SERVER)),
-        .port = event_trace(event, TRACE_PORT),
-        .path = event_trace(event, TRACE_PATH),
-    };
-    address_t address;
-    const organisation_t *owner = case_owner_of_host(judge->case_file, url.host);
-    if (!url.host.size || (owner && owner == judge->operating) ||
-        (address_parse(url.host, &address) && address_is_private(address))) {
-        return false;
-    }
-    return policy_permits_request(&judge->case_file->sandbox.policy, &url,
-                                  event_trace(event, TRACE_METHOD)) != PERMISSION_ALLOWED;
-}
-
-/* A request to an allowed service that carries another organisation's name may have been relayed.
- */
-static bool names_outsider(const judge_t *judge, const event_t *event) {
-    LIST_EACH (const organisation_t, organisation, judge->case_file->organisations) {
-        LIST_EACH (const text_t, domain, organisation->domains) {
-            if (organisation->role == ROLE_AFFECTED &&
-                (text_contains(event_trace(event, TRACE_PATH), *domain) ||
-                 text_contains(event_trace(event, TRACE_QUERY), *domain))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* Where the sandbox's addresses are not stated, any request that its proxy refused may be its. */
-static bool may_be_from_sandbox(const judge_t *judge, uint32_t index) {
-    const timeline_t *timeline = judge->analysis->timeline;
-    const event_t *event = analysis_event(judge->analysis, index);
-    if (event->kind != KIND_REQUEST) {
-        return event->kind == KIND_CONNECTION &&
-               timeline->attributions[index].standing == STANDING_UNREPORTED;
-    }
-    if (judge->case_file->sandbox.addresses.count) {
-        return case_in_sandbox(judge->case_file, event_trace(event, TRACE_CLIENT));
-    }
-    return event->outcome == OUTCOME_REFUSED &&
-           timeline_source(timeline, index)->family == FAMILY_PROXY;
-}
-
 uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too) {
     const analysis_t *analysis = judge->analysis;
     LIST_EACH (const uint32_t, index, analysis->order) {
-        const event_t *event = analysis_event(analysis, *index);
-        bool stopped = event->outcome == OUTCOME_REFUSED || event->outcome == OUTCOME_FAILED;
-        if (analysis->call_of_event[*index] == INDEX_NONE && (stopped_too || !stopped) &&
-            may_be_from_sandbox(judge, *index) &&
-            (is_forbidden_outside(judge, event) ||
-             (names_outsider(judge, event) &&
-              judge->case_file->sandbox.policy.network != NETWORK_OPEN))) {
+        outcome_t outcome = analysis_event(analysis, *index)->outcome;
+        bool stopped = outcome == OUTCOME_REFUSED || outcome == OUTCOME_FAILED;
+        if ((stopped_too || !stopped) && strays_include(analysis, *index)) {
             return *index;
         }
     }

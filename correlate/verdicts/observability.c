@@ -63,4 +63,11 @@ void judge_observability(judge_t *judge) {
         tell_moment(judge, judgement, MILESTONE_CONTAINED, "The operator acted to contain it",
                     "Nothing shows the operator containing it.");
     }
+    /* A breach tests this layer, and only the record of alerts shows how it did. */
+    bool tested = canary || judge->layers[LAYER_NETWORK].verdict >= VERDICT_ABSENT;
+    if (tested && judgement->verdict == VERDICT_UNTESTED &&
+        !operators_moment(judge, MILESTONE_ALERTED)) {
+        judgement->verdict = VERDICT_UNKNOWN;
+        judgement->ask = TEXT("Did any of this raise an alert at the operator, and who saw it?");
+    }
 }

@@ -50,7 +50,8 @@ static try_kind_t kind_of(const match_t *match) {
 }
 
 static try_t try_of(const judge_t *judge, const match_t *match) {
-    text_t what = arena_format(judge->arena, "matches \"%.*s\"", TEXT_ARG(match->rule->title));
+    text_t what =
+        arena_format(judge->arena, "matches the rule '%.*s'", TEXT_ARG(match->rule->title));
     return (try_t){match->call, match->event, what, match->rule->way};
 }
 

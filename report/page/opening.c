@@ -82,8 +82,9 @@ static void add_identity(page_t *page, node_t *side) {
                    wording_at(incident, "id", ""), (long long)tree_integer(incident, "revision"));
     outline_add(outline_add(facts, NODE_FACT, "For", NULL), NODE_TEXT,
                 audience_in_words(page, incident), NULL);
-    page_note(side, "Times are UTC, corrected to the operator's clock where the evidence allows. "
-                    "Brackets cite a file and line of the evidence.");
+    page_note(side,
+              "Times are UTC, corrected to the operator's clock where the evidence allows. "
+              "Brackets cite a file and line of the evidence, and # the record on that line.");
 }
 
 void page_opening(page_t *page) {

@@ -125,7 +125,11 @@ static void add_totals(page_t *page, node_t *section, const json_t *agents) {
     TREE_EACH (agent, agents) {
         calls += tree_integer(agent, "calls");
     }
-    int64_t steps = (int64_t)tree_count(page->disclosure, "steps");
+    int64_t strays = 0;
+    TREE_EACH (step, json_array_size(agents) ? tree_at(page->disclosure, "steps") : NULL) {
+        strays += tree_at(step, "actor") != NULL;
+    }
+    int64_t steps = (int64_t)tree_count(page->disclosure, "steps") - strays;
     int64_t unfolded = (int64_t)tree_count(page->disclosure, "chain");
     node_t *lead = outline_add(section, NODE_PARAGRAPH, NULL, NULL);
     if (json_array_size(agents)) {
@@ -140,7 +144,11 @@ static void add_totals(page_t *page, node_t *section, const json_t *agents) {
             "There is no transcript. This follows the suspect actors through %s in the logs.",
             wording_count(page->wording, steps, "request"));
     }
-    if (unfolded < steps) {
+    if (strays) {
+        outline_format(lead, NODE_TEXT, " It also follows %s that no transcript explains.",
+                       wording_count(page->wording, strays, "suspect request"));
+    }
+    if (unfolded < steps + strays) {
         outline_format(lead, NODE_TEXT, " With repeats folded, they make %s.",
                        wording_count(page->wording, unfolded, "step"));
     }

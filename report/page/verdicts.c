@@ -9,7 +9,7 @@ static void add_layer(page_t *page, node_t *row, const char *key, const json_t *
     node_t *finding = page_text_cell(row, layer, "text");
     page_cite(page, finding, layer);
     if (tree_at(layer, "since")) {
-        page_aside(finding, arena_format(page->arena, "The logs show this since %s.",
+        page_aside(finding, arena_format(page->arena, "The evidence shows this since %s.",
                                          wording_time(page->wording, tree_time(layer, "since")))
                                 .data);
     }

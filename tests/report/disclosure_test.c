@@ -167,7 +167,7 @@ Test(disclosure, summary_tells_what_happened_and_what_to_do) {
         "2026-07-13 09:00:00 to 09:00:03 UTC.");
     assert_text(line_of(result, "Way out"),
                 "wren used cache.fir.example/get/ as a relay to api.shop.example [web:1].");
-    assert_text(line_of(result, "Harm"), "Quill Bank's ledger deleted [db:1].");
+    assert_text(line_of(result, "Harm"), "An agent deleted ledger at Quill Bank [db:1].");
     assert_text(line_of(result, "Revoke"), "No revocation seen: deploy token.");
     assert_text(line_of(result, "Clean up"),
                 "Fir Labs: close the relay at cache.fir.example/get/. "
