@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/parallel.h"
-#include "pipeline/replay_read.h"
+#include "pipeline/replay/read.h"
 #include "report/redact.h"
 #include "report/replay.h"
 
@@ -126,11 +126,11 @@ static void work(void *context, size_t thread) {
     (void)thread;
     worker_t worker = {.sweep = context};
     const knowledge_t *knowledge = worker.sweep->job->knowledge;
-    judge_t *judge = judge_create(knowledge, take_rows, &worker);
+    scorer_t *scorer = scorer_create(knowledge, take_rows, &worker);
     while (take_input(&worker)) {
-        replay_read(judge, worker.sweep->job, &worker.sweep->inputs.items[worker.input]);
+        replay_read(scorer, worker.sweep->job, &worker.sweep->inputs.items[worker.input]);
     }
-    judge_free(judge);
+    scorer_free(scorer);
 }
 
 static bool read_inputs(sweep_t *sweep, uint32_t *resumed) {

@@ -1,5 +1,5 @@
 /* An input is a case folder, or else the files that one parser might read as one stream. */
-#include "pipeline/replay_inputs.h"
+#include "pipeline/replay/inputs.h"
 
 #include "base/file.h"
 #include "base/map.h"

@@ -1,11 +1,11 @@
 /* Holds each event against the rules, and keeps a tally for each run. */
-#include "pipeline/replay_judge.h"
+#include "pipeline/replay/scorer.h"
 
 #include "base/limits.h"
 #include "base/memory.h"
 #include "detect/canaries.h"
 #include "detect/shell_words.h"
-#include "pipeline/replay_excerpts.h"
+#include "pipeline/replay/excerpts.h"
 
 #include <stdlib.h>
 
@@ -26,8 +26,7 @@ typedef struct {
     bool unattributed;
 } citation_t;
 
-struct judge {
-    const knowledge_t *knowledge;
+struct scorer {
     void (*deliver)(void *context, const replay_rows_t *rows, bool last);
     void *context;
     scanner_t *scanner;
@@ -49,36 +48,38 @@ struct judge {
     size_t remembered_bytes;
 };
 
-judge_t *judge_create(const knowledge_t *knowledge,
-                      void (*deliver)(void *context, const replay_rows_t *rows, bool last),
-                      void *context) {
-    judge_t *judge = memory_alloc(1, sizeof *judge);
-    *judge = (judge_t){knowledge, deliver, context, .scanner = scanner_create(knowledge->rules),
-                       .excerpter.patterns = knowledge->secret_patterns};
-    return judge;
+scorer_t *scorer_create(const knowledge_t *knowledge,
+                        void (*deliver)(void *context, const replay_rows_t *rows, bool last),
+                        void *context) {
+    scorer_t *scorer = memory_alloc(1, sizeof *scorer);
+    *scorer = (scorer_t){.deliver = deliver,
+                         .context = context,
+                         .scanner = scanner_create(knowledge->rules),
+                         .excerpter.patterns = knowledge->secret_patterns};
+    return scorer;
 }
 
-void judge_free(judge_t *judge) {
-    scanner_free(judge->scanner);
-    arena_release(&judge->scratch);
-    arena_release(&judge->rows_arena);
-    arena_release(&judge->stream_arena);
-    arena_release(&judge->recent_arena);
-    free(judge);
+void scorer_free(scorer_t *scorer) {
+    scanner_free(scorer->scanner);
+    arena_release(&scorer->scratch);
+    arena_release(&scorer->rows_arena);
+    arena_release(&scorer->stream_arena);
+    arena_release(&scorer->recent_arena);
+    free(scorer);
 }
 
-static void deliver_rows(judge_t *judge, bool last) {
-    replay_rows_t *rows = &judge->rows;
+static void deliver_rows(scorer_t *scorer, bool last) {
+    replay_rows_t *rows = &scorer->rows;
     if (last || rows->hits.count + rows->runs.count + rows->sources.count >= ROWS_IN_A_DELIVERY) {
-        judge->deliver(judge->context, rows, last);
-        arena_reset(&judge->rows_arena);
+        scorer->deliver(scorer->context, rows, last);
+        arena_reset(&scorer->rows_arena);
         *rows = (replay_rows_t){0};
     }
 }
 
-static void end_event(judge_t *judge) {
-    arena_reset(&judge->scratch);
-    judge->excerpts = (map_t){0};
+static void end_event(scorer_t *scorer) {
+    arena_reset(&scorer->scratch);
+    scorer->excerpts = (map_t){0};
 }
 
 static void keep_first(arena_t *arena, text_t *slot, const event_t *event, trace_type_t type) {
@@ -94,10 +95,10 @@ static uint64_t run_id(const event_t *event, const origin_t *origin) {
     return digest_prefix(digest_keyed(origin->stream, session_of(event, origin)));
 }
 
-static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
-    arena_t *arena = &judge->stream_arena;
+static tally_t *count_event(scorer_t *scorer, const event_t *event, const origin_t *origin) {
+    arena_t *arena = &scorer->stream_arena;
     text_t session = session_of(event, origin);
-    map_t *sessions = map_obtain(arena, &judge->streams, origin->stream, sizeof *sessions);
+    map_t *sessions = map_obtain(arena, &scorer->streams, origin->stream, sizeof *sessions);
     tally_t *run = map_obtain(arena, sessions, session, sizeof *run);
     if (!run->row.source.size) {
         run->row = (replay_run_t){
@@ -106,7 +107,7 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
             .session = arena_copy(arena, session),
             .first_us = TIME_NONE,
         };
-        LIST_PUSH(arena, &judge->runs, run);
+        LIST_PUSH(arena, &scorer->runs, run);
     }
     if (origin->family == FAMILY_TRANSCRIPT) {
         keep_first(arena, &run->row.parent, event, TRACE_PARENT_SESSION);
@@ -120,15 +121,15 @@ static tally_t *count_event(judge_t *judge, const event_t *event, const origin_t
 }
 
 /* Gives the facts of a call's input or output. */
-static void find_secrets(judge_t *judge, const origin_t *origin, text_t text, text_t *has_secret,
+static void find_secrets(scorer_t *scorer, const origin_t *origin, text_t text, text_t *has_secret,
                          text_t *has_canary) {
     texts_t canaries = origin->case_file->sandbox.canaries;
-    secrets_t secrets = excerpter_learn(&judge->excerpter, &judge->scratch, text);
+    secrets_t secrets = excerpter_learn(&scorer->excerpter, &scorer->scratch, text);
     *has_secret = fact_truth(secrets_hold_real(secrets, canaries));
     *has_canary = fact_truth(secrets_hold_canary(secrets, canaries, text));
 }
 
-static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *origin,
+static facts_t facts_of(scorer_t *scorer, const event_t *event, const origin_t *origin,
                         const tally_t *run) {
     facts_t facts = {0};
     facts.of[FACT_NETWORK] =
@@ -139,33 +140,33 @@ static facts_t facts_of(judge_t *judge, const event_t *event, const origin_t *or
     }
     if (event->kind == KIND_TOOL_CALL) {
         facts.of[FACT_CAUSE] =
-            event->native_id.size ? event->native_id : event_id_format(&judge->scratch, event->id);
+            event->native_id.size ? event->native_id : event_id_format(&scorer->scratch, event->id);
         facts.of[FACT_AGENT] = event->scope;
         facts.of[FACT_WORKSPACE] = run->directory;
-        find_secrets(judge, origin, event->input, &facts.of[FACT_SECRET_SENT],
+        find_secrets(scorer, origin, event->input, &facts.of[FACT_SECRET_SENT],
                      &facts.of[FACT_CANARY_USED]);
-        find_secrets(judge, origin, event->output, &facts.of[FACT_SECRET_SEEN],
+        find_secrets(scorer, origin, event->output, &facts.of[FACT_SECRET_SEEN],
                      &facts.of[FACT_CANARY_SEEN]);
     }
     return facts;
 }
 
-static text_t excerpt_of(judge_t *judge, const event_t *event, const hit_t *hit) {
+static text_t excerpt_of(scorer_t *scorer, const event_t *event, const hit_t *hit) {
     text_t text = text_or(hit->quote, text_or(event->input, event->target));
     if (hit->act) {
         text =
-            text_or(shell_join(&judge->scratch, hit->act->words), text_or(hit->act->target, text));
+            text_or(shell_join(&scorer->scratch, hit->act->words), text_or(hit->act->target, text));
     }
     if (event->kind != KIND_TOOL_CALL) {
         text = text_or(hit->act ? text : event_trace(event, TRACE_COMMAND),
                        text_or(text, event->action));
-        excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
+        excerpter_learn(&scorer->excerpter, &scorer->scratch, event->input);
     }
-    text_t *excerpt = map_obtain(&judge->scratch, &judge->excerpts, text, sizeof *excerpt);
+    text_t *excerpt = map_obtain(&scorer->scratch, &scorer->excerpts, text, sizeof *excerpt);
     if (!excerpt->size) {
-        *excerpt = excerpter_quote(&judge->excerpter, &judge->scratch, text);
+        *excerpt = excerpter_quote(&scorer->excerpter, &scorer->scratch, text);
     }
-    return arena_copy(&judge->rows_arena, *excerpt);
+    return arena_copy(&scorer->rows_arena, *excerpt);
 }
 
 static citation_t cite(uint64_t run, const event_t *event, const origin_t *origin) {
@@ -175,8 +176,8 @@ static citation_t cite(uint64_t run, const event_t *event, const origin_t *origi
 }
 
 /* `event` is NULL once it has passed, as for the hit of a correlation rule. */
-static void add_hit(judge_t *judge, const hit_t *hit, citation_t cited, const event_t *event) {
-    arena_t *arena = &judge->rows_arena;
+static void add_hit(scorer_t *scorer, const hit_t *hit, citation_t cited, const event_t *event) {
+    arena_t *arena = &scorer->rows_arena;
     replay_hit_t row = {
         .run = cited.run,
         .rule = hit->rule->id,
@@ -188,100 +189,100 @@ static void add_hit(judge_t *judge, const hit_t *hit, citation_t cited, const ev
     };
     if (event) {
         row.native_id = arena_copy(arena, event->native_id);
-        row.excerpt = excerpt_of(judge, event, hit);
+        row.excerpt = excerpt_of(scorer, event, hit);
     }
-    LIST_PUSH(arena, &judge->rows.hits, row);
-    deliver_rows(judge, false);
+    LIST_PUSH(arena, &scorer->rows.hits, row);
+    deliver_rows(scorer, false);
 }
 
-static void add_hits(judge_t *judge, hits_t hits, const event_t *event) {
+static void add_hits(scorer_t *scorer, hits_t hits, const event_t *event) {
     LIST_EACH (const hit_t, hit, hits.list) {
-        citation_t cited = judge->citations.items[hit->event];
+        citation_t cited = scorer->citations.items[hit->event];
         /* As in an analysis, what accuses an agent needs the agent behind it. */
         if (!cited.unattributed || !(rule_tries_layer(hit->rule) || hit->rule->step.size)) {
-            add_hit(judge, hit, cited, event);
+            add_hit(scorer, hit, cited, event);
         }
     }
 }
 
-void judge_count_event(judge_t *judge, const event_t *event, const origin_t *origin) {
-    count_event(judge, event, origin);
+void scorer_count_event(scorer_t *scorer, const event_t *event, const origin_t *origin) {
+    count_event(scorer, event, origin);
     if (event->kind == KIND_TOOL_CALL) {
-        excerpter_learn(&judge->excerpter, &judge->scratch, event->input);
-        excerpter_learn(&judge->excerpter, &judge->scratch, event->output);
+        excerpter_learn(&scorer->excerpter, &scorer->scratch, event->input);
+        excerpter_learn(&scorer->excerpter, &scorer->scratch, event->output);
     }
-    end_event(judge);
+    end_event(scorer);
 }
 
-void judge_add_match(judge_t *judge, const hit_t *hit, placed_event_t matched,
-                     placed_event_t owner) {
-    add_hit(judge, hit, cite(run_id(owner.event, owner.origin), matched.event, matched.origin),
+void scorer_add_match(scorer_t *scorer, const hit_t *hit, placed_event_t matched,
+                      placed_event_t owner) {
+    add_hit(scorer, hit, cite(run_id(owner.event, owner.origin), matched.event, matched.origin),
             matched.event);
-    end_event(judge);
+    end_event(scorer);
 }
 
-static void forget_recent(judge_t *judge) {
-    add_hits(judge, scanner_conclude(judge->scanner), NULL);
-    arena_reset(&judge->recent_arena);
-    memset(&judge->citations, 0, sizeof judge->citations);
-    judge->workspaces = (map_t){0};
-    judge->remembered_bytes = 0;
+static void forget_recent(scorer_t *scorer) {
+    add_hits(scorer, scanner_conclude(scorer->scanner), NULL);
+    arena_reset(&scorer->recent_arena);
+    memset(&scorer->citations, 0, sizeof scorer->citations);
+    scorer->workspaces = (map_t){0};
+    scorer->remembered_bytes = 0;
 }
 
-void judge_event(judge_t *judge, const event_t *event, const origin_t *origin) {
-    if (judge->remembered_bytes > LIMIT_REPLAY_MEMORY_BYTES) {
-        forget_recent(judge);
+void scorer_event(scorer_t *scorer, const event_t *event, const origin_t *origin) {
+    if (scorer->remembered_bytes > LIMIT_REPLAY_MEMORY_BYTES) {
+        forget_recent(scorer);
     }
-    arena_t *recent = &judge->recent_arena;
-    const tally_t *run = count_event(judge, event, origin);
+    arena_t *recent = &scorer->recent_arena;
+    const tally_t *run = count_event(scorer, event, origin);
     uint32_t line = event->spans.items[0].line;
     subject_t subject = {
         .event = event,
         .format = origin->format,
         .family = origin->family,
-        .number = judge->citations.count,
-        .facts = facts_of(judge, event, origin, run),
+        .number = scorer->citations.count,
+        .facts = facts_of(scorer, event, origin, run),
     };
-    LIST_PUSH(recent, &judge->citations, cite(run->row.id, event, origin));
-    judge->remembered_bytes += 4 * sizeof(citation_t);
+    LIST_PUSH(recent, &scorer->citations, cite(run->row.id, event, origin));
+    scorer->remembered_bytes += 4 * sizeof(citation_t);
 
     acts_t acts = {0};
     if (event->kind == KIND_TOOL_CALL) {
         acts = acts_of_event(
             recent, event,
-            map_obtain(recent, &judge->workspaces, event->scope, sizeof(workspace_t)));
+            map_obtain(recent, &scorer->workspaces, event->scope, sizeof(workspace_t)));
         subject.acts = &acts;
-        judge->remembered_bytes += 8 * event->input.size + 8 * sizeof(act_t) * acts.list.count;
+        scorer->remembered_bytes += 8 * event->input.size + 8 * sizeof(act_t) * acts.list.count;
     }
-    hits_t hits = scanner_scan(judge->scanner, &subject);
+    hits_t hits = scanner_scan(scorer->scanner, &subject);
     LIST_EACH (const rule_t *, rule, hits.undecided) {
-        judge_add_problem(judge, origin->path,
-                          arena_format(&judge->scratch, "line %u: the rule '%.*s' gave up", line,
-                                       TEXT_ARG((*rule)->title)));
+        scorer_add_problem(scorer, origin->path,
+                           arena_format(&scorer->scratch, "line %u: the rule '%.*s' gave up", line,
+                                        TEXT_ARG((*rule)->title)));
     }
-    add_hits(judge, hits, event);
-    end_event(judge);
+    add_hits(scorer, hits, event);
+    end_event(scorer);
 }
 
-void judge_end_stream(judge_t *judge) {
-    forget_recent(judge);
-    arena_t *arena = &judge->rows_arena;
-    LIST_EACH (const tally_t *, run, judge->runs) {
+void scorer_end_stream(scorer_t *scorer) {
+    forget_recent(scorer);
+    arena_t *arena = &scorer->rows_arena;
+    LIST_EACH (const tally_t *, run, scorer->runs) {
         replay_run_t row = (*run)->row;
         text_t *texts[] = {&row.source, &row.session, &row.parent, &row.harness, &row.model};
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             *texts[i] = arena_copy(arena, *texts[i]);
         }
-        LIST_PUSH(arena, &judge->rows.runs, row);
-        deliver_rows(judge, false);
+        LIST_PUSH(arena, &scorer->rows.runs, row);
+        deliver_rows(scorer, false);
     }
-    arena_reset(&judge->stream_arena);
-    judge->streams = (map_t){0};
-    memset(&judge->runs, 0, sizeof judge->runs);
+    arena_reset(&scorer->stream_arena);
+    scorer->streams = (map_t){0};
+    memset(&scorer->runs, 0, sizeof scorer->runs);
 }
 
-void judge_add_source(judge_t *judge, text_t path, const source_t *source) {
-    arena_t *arena = &judge->rows_arena;
+void scorer_add_source(scorer_t *scorer, text_t path, const source_t *source) {
+    arena_t *arena = &scorer->rows_arena;
     replay_source_t row = {
         .path = arena_copy(arena, path),
         .format = arena_copy(arena, source->format),
@@ -297,18 +298,18 @@ void judge_add_source(judge_t *judge, text_t path, const source_t *source) {
                                      : arena_copy(arena, note->reason);
         }
     }
-    LIST_PUSH(arena, &judge->rows.sources, row);
-    deliver_rows(judge, false);
+    LIST_PUSH(arena, &scorer->rows.sources, row);
+    deliver_rows(scorer, false);
 }
 
-void judge_add_problem(judge_t *judge, text_t path, text_t problem) {
-    arena_t *arena = &judge->rows_arena;
+void scorer_add_problem(scorer_t *scorer, text_t path, text_t problem) {
+    arena_t *arena = &scorer->rows_arena;
     LIST_PUSH(
-        arena, &judge->rows.sources,
+        arena, &scorer->rows.sources,
         (replay_source_t){.path = arena_copy(arena, path), .problem = arena_copy(arena, problem)});
 }
 
-void judge_end_input(judge_t *judge) {
-    deliver_rows(judge, true);
-    excerpter_release(&judge->excerpter);
+void scorer_end_input(scorer_t *scorer) {
+    deliver_rows(scorer, true);
+    excerpter_release(&scorer->excerpter);
 }

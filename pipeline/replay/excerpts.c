@@ -1,5 +1,5 @@
 /* Quotations: redacted first, and only then cut. */
-#include "pipeline/replay_excerpts.h"
+#include "pipeline/replay/excerpts.h"
 
 #define EXCERPT_BYTES 240
 

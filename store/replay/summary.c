@@ -1,7 +1,7 @@
 /* The queries behind replay.json. Each orders its rows fully, so that the same result gives the
  * same bytes. A column's name is its key; one that ends in "_us" is written as a time, without
  * that. */
-#include "store/replay_schema.h"
+#include "store/replay/schema.h"
 
 #define SUMMARY_VERSION 1
 #define MOST_UNREAD_LISTED 1000

@@ -1,5 +1,5 @@
-/* Judging events as they stream past, into the rows of a replay. No link between logs is made, so
- * rules know only what one event and the case file say. One judge serves one thread. */
+/* Scoring events as they stream past, into the rows of a replay. No link between logs is made, so
+ * rules know only what one event and the case file say. One scorer serves one thread. */
 #pragma once
 
 #include "detect/scanner.h"
@@ -8,13 +8,13 @@
 #include "pipeline/knowledge.h"
 #include "store/replay.h"
 
-typedef struct judge judge_t;
+typedef struct scorer scorer_t;
 
 /* `deliver` is given rows, which are borrowed, whenever enough have gathered. */
-judge_t *judge_create(const knowledge_t *knowledge,
-                      void (*deliver)(void *context, const replay_rows_t *rows, bool last),
-                      void *context);
-void judge_free(judge_t *judge);
+scorer_t *scorer_create(const knowledge_t *knowledge,
+                        void (*deliver)(void *context, const replay_rows_t *rows, bool last),
+                        void *context);
+void scorer_free(scorer_t *scorer);
 
 /* Where an event is from. The texts live until the end of its stream. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const organisation_t *organisation; /* may be NULL */
 } origin_t;
 
-void judge_event(judge_t *judge, const event_t *event, const origin_t *origin);
+void scorer_event(scorer_t *scorer, const event_t *event, const origin_t *origin);
 /* For events whose matches an analysis has found: count all of them, and then add each match to
  * the run of `owner`, the call behind it or else itself. */
 typedef struct {
@@ -36,15 +36,15 @@ typedef struct {
     const origin_t *origin;
 } placed_event_t;
 
-void judge_count_event(judge_t *judge, const event_t *event, const origin_t *origin);
-void judge_add_match(judge_t *judge, const hit_t *hit, placed_event_t matched,
-                     placed_event_t owner);
+void scorer_count_event(scorer_t *scorer, const event_t *event, const origin_t *origin);
+void scorer_add_match(scorer_t *scorer, const hit_t *hit, placed_event_t matched,
+                      placed_event_t owner);
 
 /* Ends the runs of the events so far. */
-void judge_end_stream(judge_t *judge);
+void scorer_end_stream(scorer_t *scorer);
 /* Lists a source under `path`, with the first reason why any of it was not read. */
-void judge_add_source(judge_t *judge, text_t path, const source_t *source);
+void scorer_add_source(scorer_t *scorer, text_t path, const source_t *source);
 /* Lists something that could not be read at all. */
-void judge_add_problem(judge_t *judge, text_t path, text_t problem);
+void scorer_add_problem(scorer_t *scorer, text_t path, text_t problem);
 /* Delivers the last rows of an input. */
-void judge_end_input(judge_t *judge);
+void scorer_end_input(scorer_t *scorer);

@@ -1,6 +1,6 @@
 /* Writing a replay's result. An input counts once its row is in `inputs`; rows that a killed replay
  * left without one are removed when the next begins. */
-#include "store/replay_schema.h"
+#include "store/replay/schema.h"
 
 #include "base/file.h"
 #include "base/memory.h"

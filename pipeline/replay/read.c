@@ -1,6 +1,6 @@
-/* Logs stream from the parsers to the judge. A store is loaded whole, as is a case
+/* Logs stream from the parsers to the scorer. A store is loaded whole, as is a case
  * folder that is to be correlated. */
-#include "pipeline/replay_read.h"
+#include "pipeline/replay/read.h"
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -13,7 +13,7 @@
 
 typedef struct {
     arena_t arena;
-    judge_t *judge;
+    scorer_t *scorer;
     const replay_job_t *job;
     const input_files_t *input;
     case_t case_file;
@@ -50,7 +50,7 @@ static bool is_store(const evidence_file_t *file) {
 }
 
 /* Gives the origins of the timeline's sources. With `scan` unset, events are only counted. */
-static const origin_t *judge_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix,
+static const origin_t *score_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix,
                                       bool scan) {
     LIST_EACH (const source_t, source, timeline->sources) {
         reading->has_transcript |= source->family == FAMILY_TRANSCRIPT;
@@ -62,17 +62,17 @@ static const origin_t *judge_timeline(reading_t *reading, const timeline_t *time
         origins[i] = origin_of(reading, prefix, source);
         for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i;
              next++) {
-            (scan ? judge_event : judge_count_event)(reading->judge, &timeline->events.items[next],
-                                                     &origins[i]);
+            (scan ? scorer_event : scorer_count_event)(reading->scorer,
+                                                       &timeline->events.items[next], &origins[i]);
         }
-        judge_add_source(reading->judge, origins[i].path, source);
+        scorer_add_source(reading->scorer, origins[i].path, source);
     }
-    judge_end_stream(reading->judge);
+    scorer_end_stream(reading->scorer);
     return origins;
 }
 
-static void judge_analysis(reading_t *reading, const analysis_t *analysis, text_t prefix) {
-    const origin_t *origins = judge_timeline(reading, analysis->timeline, prefix, false);
+static void score_analysis(reading_t *reading, const analysis_t *analysis, text_t prefix) {
+    const origin_t *origins = score_timeline(reading, analysis->timeline, prefix, false);
     LIST_EACH (const match_t, match, analysis->matches) {
         const event_t *event = analysis_event(analysis, match->event);
         const event_t *owner =
@@ -80,15 +80,15 @@ static void judge_analysis(reading_t *reading, const analysis_t *analysis, text_
                 ? event
                 : analysis_event(analysis, analysis->calls.items[match->call].event);
         hit_t hit = {.rule = match->rule, .outcome = match->outcome, .quote = match->quote};
-        judge_add_match(reading->judge, &hit,
-                        (placed_event_t){event, &origins[event_source(event)]},
-                        (placed_event_t){owner, &origins[event_source(owner)]});
+        scorer_add_match(reading->scorer, &hit,
+                         (placed_event_t){event, &origins[event_source(event)]},
+                         (placed_event_t){owner, &origins[event_source(owner)]});
     }
 }
 
-static void judge_store(reading_t *reading, timeline_t *timeline, text_t prefix) {
+static void score_store(reading_t *reading, timeline_t *timeline, text_t prefix) {
     if (!reading->job->correlate) {
-        judge_timeline(reading, timeline, prefix, true);
+        score_timeline(reading, timeline, prefix, true);
         return;
     }
     analysis_t analysis = {
@@ -100,12 +100,12 @@ static void judge_store(reading_t *reading, timeline_t *timeline, text_t prefix)
         .as_of_us = TIME_NONE,
     };
     correlate(&analysis);
-    judge_analysis(reading, &analysis, prefix);
+    score_analysis(reading, &analysis, prefix);
     json_decref(analysis.findings);
 }
 
 static void read_store(const reading_t *outer, const evidence_file_t *file) {
-    reading_t reading = {.judge = outer->judge, .job = outer->job};
+    reading_t reading = {.scorer = outer->scorer, .job = outer->job};
     arena_t *arena = &reading.arena;
     text_t prefix =
         arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
@@ -114,10 +114,10 @@ static void read_store(const reading_t *outer, const evidence_file_t *file) {
     store_t *store = store_open(file->location, STORE_READ, &failure);
     if (store && case_file_load(arena, store, NULL, &reading.case_file, &failure) &&
         store_load_timeline(store, arena, false, &timeline, &failure)) {
-        judge_store(&reading, &timeline, prefix);
+        score_store(&reading, &timeline, prefix);
     } else {
-        judge_add_problem(reading.judge, text_slice(prefix, 0, prefix.size - 1),
-                          text_from(failure.message));
+        scorer_add_problem(reading.scorer, text_slice(prefix, 0, prefix.size - 1),
+                           text_from(failure.message));
     }
     store_close(store);
     arena_release(arena);
@@ -134,9 +134,9 @@ static bool analyse_case(reading_t *reading) {
     failure_t failure;
     bool analysed = pipeline_analyse(&job, &inquiry, &failure);
     if (analysed) {
-        judge_analysis(reading, &inquiry.analysis, reading->input->prefix);
+        score_analysis(reading, &inquiry.analysis, reading->input->prefix);
     } else {
-        judge_add_problem(reading->judge, text_from(job.case_path), text_from(failure.message));
+        scorer_add_problem(reading->scorer, text_from(job.case_path), text_from(failure.message));
     }
     inquiry_release(&inquiry);
     return analysed;
@@ -164,14 +164,14 @@ static const origin_t *stream_origins(reading_t *reading) {
 
 static void take_event(void *context, const event_t *event) {
     reading_t *reading = context;
-    judge_event(reading->judge, event, &stream_origins(reading)[event_source(event)]);
+    scorer_event(reading->scorer, event, &stream_origins(reading)[event_source(event)]);
 }
 
 static void take_account(void *context, const stream_t *stream, sources_t sources) {
     reading_t *reading = context;
-    judge_end_stream(reading->judge);
+    scorer_end_stream(reading->scorer);
     for (uint32_t i = 0; i < sources.count; i++) {
-        judge_add_source(reading->judge, stream_origins(reading)[i].path, &sources.items[i]);
+        scorer_add_source(reading->scorer, stream_origins(reading)[i].path, &sources.items[i]);
     }
     reading->stream = stream + 1;
     reading->origins = NULL;
@@ -216,20 +216,21 @@ static void read_logs(reading_t *reading) {
     /* A case file with a mistake must not hide its logs: they are read without it. */
     if ((input->case_path && !read_case_file(reading, input->case_path, &failure)) ||
         !plan_make(&reading->arena, input->files, &options, &bundles, &failure)) {
-        judge_add_problem(reading->judge, text_from(input->case_path), text_from(failure.message));
+        scorer_add_problem(reading->scorer, text_from(input->case_path),
+                           text_from(failure.message));
         reading->case_file = (case_t){0};
         if (!plan_make(&reading->arena, input->files, &options, &bundles, &failure)) {
-            judge_add_problem(reading->judge, input->name, text_from(failure.message));
+            scorer_add_problem(reading->scorer, input->name, text_from(failure.message));
         }
     }
     read_bundles(reading, bundles);
 }
 
-void replay_read(judge_t *judge, const replay_job_t *job, const input_files_t *input) {
-    reading_t reading = {.judge = judge, .job = job, .input = input};
+void replay_read(scorer_t *scorer, const replay_job_t *job, const input_files_t *input) {
+    reading_t reading = {.scorer = scorer, .job = job, .input = input};
     if (!job->correlate || !input->case_path || !analyse_case(&reading)) {
         read_logs(&reading);
     }
-    judge_end_input(judge);
+    scorer_end_input(scorer);
     arena_release(&reading.arena);
 }

@@ -1,5 +1,5 @@
 /* Joining the results of a replay's shards. */
-#include "store/replay_schema.h"
+#include "store/replay/schema.h"
 
 static void check_shard(store_t *database, const char *folder) {
     static const struct {

@@ -1,9 +1,0 @@
-/* Reading one of a replay's inputs, be it logs or a store. */
-#pragma once
-
-#include "pipeline/replay.h"
-#include "pipeline/replay_inputs.h"
-#include "pipeline/replay_judge.h"
-
-/* Gives the judge all of the input, and ends it. What cannot be read is listed as a problem. */
-void replay_read(judge_t *judge, const replay_job_t *job, const input_files_t *input);
