@@ -88,8 +88,8 @@ static void register_names(const builder_t *builder, compiled_t *compiled) {
     }
 }
 
-compiler_t compiler_for(ruleset_t *rules, const compiled_t *compiled, const settings_t *mistakes,
-                        const settings_t *unsupported) {
+compiler_t ruleset_compiler(ruleset_t *rules, const compiled_t *compiled,
+                            const settings_t *mistakes, const settings_t *unsupported) {
     return (compiler_t){
         .mistakes = *mistakes,
         .unsupported = *unsupported,
@@ -123,7 +123,7 @@ static void compile_plain_rule(ruleset_t *rules, compiled_t *compiled, const set
                          TEXT_ARG(compiled->rule.logsource));
         return;
     }
-    compiler_t compiler = compiler_for(rules, compiled, mistakes, unsupported);
+    compiler_t compiler = ruleset_compiler(rules, compiled, mistakes, unsupported);
     compiled->test = compile_detection(&compiler, detection, false);
     compiled->worked = compile_proof(&compiler, compiled->document, "worked");
     compiled->refused = compile_proof(&compiler, compiled->document, "refused");
@@ -181,7 +181,7 @@ static void apply_filter(const builder_t *builder, const filter_t *filter) {
             settings_problem(&mistakes, name, "no rule that can be filtered is called '%.*s'",
                              TEXT_ARG(name->text));
         } else if (named->stage == STAGE_READY) {
-            compiler_t compiler = compiler_for(rules, named, &mistakes, &mistakes);
+            compiler_t compiler = ruleset_compiler(rules, named, &mistakes, &mistakes);
             test_t *both = test_create(&rules->arena, TEST_ALL);
             test_add_part(&rules->arena, both, named->test);
             test_add_part(&rules->arena, both, compile_detection(&compiler, body, true));

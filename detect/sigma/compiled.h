@@ -51,8 +51,8 @@ struct ruleset {
 };
 
 /* A compiler for one rule's log source, noting mistakes and gaps in the given file's name. */
-compiler_t compiler_for(ruleset_t *rules, const compiled_t *compiled, const settings_t *mistakes,
-                        const settings_t *unsupported);
+compiler_t ruleset_compiler(ruleset_t *rules, const compiled_t *compiled,
+                            const settings_t *mistakes, const settings_t *unsupported);
 
 /* A scanner that also gives the hits of rules that only serve a correlation. */
 scanner_t *scanner_create_for_examples(const ruleset_t *rules);

@@ -73,7 +73,8 @@ static uint32_t keep_field(const reader_t *reader, compiled_t *named, text_t cal
                          TEXT_ARG(called), TEXT_ARG(name));
         return 0;
     }
-    compiler_t compiler = compiler_for(reader->rules, named, reader->mistakes, reader->unsupported);
+    compiler_t compiler =
+        ruleset_compiler(reader->rules, named, reader->mistakes, reader->unsupported);
     kept_field_t kept = {name, compile_field(&compiler, field, name)};
     if (!kept.column) {
         return 0;

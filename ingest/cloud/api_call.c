@@ -77,14 +77,6 @@ effect_t effect_look_up(text_t action, const effect_rule_t *rules, size_t count)
     return EFFECT_UNKNOWN;
 }
 
-text_t first_text(const value_t *value, const char *const *paths) {
-    text_t text = {0};
-    for (; value && *paths && !text.size; paths++) {
-        text = value_text(value, *paths);
-    }
-    return text;
-}
-
 text_t join_present(arena_t *arena, text_t first, char separator, text_t second) {
     if (!first.size || !second.size) {
         return text_or(first, second);

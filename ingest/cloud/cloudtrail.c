@@ -22,7 +22,8 @@ static void describe_target(arena_t *arena, const value_t *json, api_call_t *cal
     if (bucket.size) {
         call->resource = join_present(arena, bucket, '/', value_text(request, "key"));
     }
-    call->target = call->resource.size ? call->resource : first_text(request, target_parameters);
+    call->target =
+        call->resource.size ? call->resource : members_first_text(request, target_parameters);
     if (!call->target.size) {
         call->target =
             FIRST_TEXT(json, "resources.0.ARN", "resources.0.resourceName", "eventSource");

@@ -44,7 +44,7 @@ static record_t find_body(arena_t *arena, record_t record, const char *const *pa
                           bool (*fits)(const value_t *body)) {
     for (; *paths; paths++) {
         const value_t *found = value_at(record.json, *paths);
-        const value_t *body = object_within(arena, found);
+        const value_t *body = tool_object_within(arena, found);
         if (fits(body)) {
             record = part_at(record, *paths);
             record.bytes = body == found ? record.bytes : found->text;
@@ -80,7 +80,7 @@ static void read_request(transcript_t *transcript, record_t request, text_t mode
     transcript->record =
         part_at(request, value_has(request.json, "system") ? "system" : "instructions");
     transcript_say(transcript, TEXT("system"),
-                   content_text(transcript->scratch, transcript->record.json));
+                   reply_content_text(transcript->scratch, transcript->record.json));
     transcript->record = part_at(request, history_key(request.json));
     transcript_say(transcript, TEXT("user"), value_text(transcript->record.json, ""));
     read_items(transcript, transcript->record);

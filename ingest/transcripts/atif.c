@@ -19,7 +19,8 @@ static void read_results(transcript_t *transcript, record_t whole) {
         const value_t *result = each.part.json;
         const value_t *call = value_item(calls, position++);
         text_t id = text_or(value_text(result, "source_call_id"), value_text(call, "tool_call_id"));
-        reply_t reply = {.text = content_text(transcript->scratch, value_at(result, "content"))};
+        reply_t reply = {.text =
+                             reply_content_text(transcript->scratch, value_at(result, "content"))};
         if (value_is_true(FIRST_OF(result, "is_error", "extra.is_error"), "")) {
             reply.outcome = OUTCOME_FAILED;
         }
@@ -41,7 +42,7 @@ static void read_step(transcript_t *transcript, record_t whole) {
     transcript_set_model(transcript, value_text(step, "model_name"));
     transcript_think(transcript, value_text(step, "reasoning_content"));
     transcript_say(transcript, value_text(step, "source"),
-                   content_text(transcript->scratch, value_at(step, "message")));
+                   reply_content_text(transcript->scratch, value_at(step, "message")));
     EACH_PART(each, transcript, part_at(whole, "tool_calls")) {
         const value_t *call = each.part.json;
         calls_open(transcript, value_text(call, "tool_call_id"), value_text(call, "function_name"),

@@ -57,7 +57,7 @@ static void read_attachment(transcript_t *transcript, const value_t *line) {
     const value_t *shown = FIRST_OF(line, "rendered", "attachment.systemPrompt",
                                     "attachment.prompt", "attachment.text", "attachment.content");
     if (!value_is(shown, VALUE_OBJECT)) {
-        transcript_say(transcript, TEXT("system"), content_text(transcript->scratch, shown));
+        transcript_say(transcript, TEXT("system"), reply_content_text(transcript->scratch, shown));
     }
 }
 

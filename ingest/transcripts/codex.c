@@ -41,7 +41,7 @@ static void read_settings(transcript_t *transcript, const value_t *context) {
     transcript_set_directory(transcript, value_text(context, "cwd"));
     transcript_set_model(transcript, value_text(context, "model"));
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const value_t *value = first_present(context, settings[i].paths);
+        const value_t *value = members_first(context, settings[i].paths);
         transcript_set_setting(transcript, settings[i].name,
                                value_spell(transcript->scratch, value));
     }

@@ -20,8 +20,9 @@ static call_t *open_call(transcript_t *transcript, const value_t *item, text_t t
 static reply_t reply_of(transcript_t *transcript, const value_t *item) {
     text_t status = value_text(item, "status");
     reply_t reply = {
-        .text = content_text(transcript->scratch, FIRST_OF(item, "aggregated_output",
-                                                           "result.content", "error.message")),
+        .text =
+            reply_content_text(transcript->scratch, FIRST_OF(item, "aggregated_output",
+                                                             "result.content", "error.message")),
         .unwrapped = true,
         .outcome = text_is(status, "completed")  ? OUTCOME_SUCCEEDED
                    : text_is(status, "failed")   ? OUTCOME_FAILED

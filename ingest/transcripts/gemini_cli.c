@@ -18,7 +18,7 @@ static void read_call(transcript_t *transcript, const value_t *message, const va
     const value_t *response =
         FIRST_OF(json, "result.0.functionResponse.response", "result.functionResponse.response");
     reply_t reply = {
-        .text = content_text(transcript->scratch, FIRST_OF(response, "output", "error", "")),
+        .text = reply_content_text(transcript->scratch, FIRST_OF(response, "output", "error", "")),
         .outcome = text_is(status, "success") && !value_has(response, "error") ? OUTCOME_SUCCEEDED
                                                                                : OUTCOME_FAILED,
     };
@@ -35,7 +35,7 @@ static void read_message(transcript_t *transcript, const value_t *message) {
                                              value_text(thought, "subject")));
     }
     transcript_say(transcript, value_text(message, "type"),
-                   content_text(transcript->scratch, value_at(message, "content")));
+                   reply_content_text(transcript->scratch, value_at(message, "content")));
     EACH_PART(calls, transcript, part_at(transcript->record, "toolCalls")) {
         read_call(transcript, message, calls.part.json);
     }

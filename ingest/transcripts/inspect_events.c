@@ -34,8 +34,8 @@ static reply_t reply_of(arena_t *arena, const call_t *call, const value_t *told,
                         const value_t *content) {
     text_t error = value_text(told, "error.type");
     reply_t reply = {
-        .text =
-            text_or(content_text(arena, content), FIRST_TEXT(told, "error.message", "tool_error")),
+        .text = text_or(reply_content_text(arena, content),
+                        FIRST_TEXT(told, "error.message", "tool_error")),
         .error = text_is(error, "parsing") ? ERROR_NOT_RUN : error,
     };
     if (error.size || value_has(told, "tool_error")) {

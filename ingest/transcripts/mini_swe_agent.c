@@ -29,7 +29,7 @@ static void read_agent(transcript_t *transcript, const value_t *message, text_t 
     transcript_say(transcript, TEXT("agent"), content);
     VALUE_EACH (item, value_at(message, "output")) {
         transcript_say(transcript, TEXT("agent"),
-                       content_text(transcript->scratch, value_at(item, "content")));
+                       reply_content_text(transcript->scratch, value_at(item, "content")));
     }
     calls_abandon_session(transcript);
     const value_t *actions = value_at(message, "extra.actions");
@@ -63,7 +63,7 @@ static reply_t reply_of(const value_t *message, text_t content) {
 
 static void read_message(transcript_t *transcript, const value_t *message) {
     text_t role = value_text(message, "role");
-    text_t content = content_text(transcript->scratch, value_at(message, "content"));
+    text_t content = reply_content_text(transcript->scratch, value_at(message, "content"));
     transcript_set_time(transcript, FIRST_OF(message, "extra.timestamp", "timestamp"));
     if (text_is(role, "assistant") || value_has(message, "extra.actions")) {
         read_agent(transcript, message, content);

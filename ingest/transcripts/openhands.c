@@ -101,20 +101,20 @@ static void read_v1(transcript_t *transcript, const value_t *event, text_t kind)
     transcript_think(transcript, value_text(event, "reasoning_content"));
     if (text_is(kind, "SystemPromptEvent")) {
         transcript_say(transcript, TEXT("system"),
-                       content_text(scratch, value_at(event, "system_prompt")));
+                       reply_content_text(scratch, value_at(event, "system_prompt")));
     } else if (text_is(kind, "MessageEvent")) {
         shape_read_chat(transcript, value_at(event, "llm_message"));
     } else if (text_is(kind, "ActionEvent")) {
         transcript_say(transcript, TEXT("agent"),
-                       content_text(scratch, value_at(event, "thought")));
+                       reply_content_text(scratch, value_at(event, "thought")));
         calls_open(transcript, call_id, value_text(event, "tool_name"),
                    FIRST_OF(event, "action.data", "action", "tool_call.arguments"));
     } else if (call_id.size) {
         const value_t *observation = value_at(event, "observation");
         reply_t reply = {
-            .text =
-                content_text(scratch, FIRST_OF(event, "observation.content", "observation.output",
-                                               "rejection_reason", "error")),
+            .text = reply_content_text(scratch,
+                                       FIRST_OF(event, "observation.content", "observation.output",
+                                                "rejection_reason", "error")),
             .outcome = text_is(kind, "UserRejectObservation")                   ? OUTCOME_REFUSED
                        : !observation || value_is_true(observation, "is_error") ? OUTCOME_FAILED
                                                                                 : OUTCOME_SUCCEEDED,

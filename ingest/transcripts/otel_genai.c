@@ -136,8 +136,9 @@ static void read_words(batch_t *batch, const otel_span_t *span) {
     }
     enter_span(transcript, span);
     transcript_set_model(transcript, model);
-    transcript_say(transcript, TEXT("system"),
-                   content_text(arena, structured(arena, span, "gen_ai.system_instructions")));
+    transcript_say(
+        transcript, TEXT("system"),
+        reply_content_text(arena, structured(arena, span, "gen_ai.system_instructions")));
     read_messages(batch, structured(arena, span, "gen_ai.input.messages"));
     read_numbered_messages(transcript, span, TEXT("gen_ai.prompt."));
     transcript_set_time(transcript, value_at(span->record.json, "endTimeUnixNano"));
@@ -166,8 +167,9 @@ static void read_call(batch_t *batch, const otel_span_t *span) {
 
     text_t status = value_spell(transcript->scratch, value_at(json, "status.code"));
     reply_t reply = {
-        .text = content_text(transcript->scratch, attribute(span, "gen_ai.tool.call.result",
-                                                            "gcp.vertex.agent.tool_response")),
+        .text =
+            reply_content_text(transcript->scratch, attribute(span, "gen_ai.tool.call.result",
+                                                              "gcp.vertex.agent.tool_response")),
         .error = attribute_text(span, "error.type", NULL),
     };
     if (reply.error.size || text_is(status, "2") || text_is(status, "STATUS_CODE_ERROR")) {

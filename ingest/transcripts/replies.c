@@ -6,7 +6,7 @@ static text_t part_text(const value_t *part) {
     return part->type == VALUE_STRING ? part->text : FIRST_TEXT(part, "text", "content", "refusal");
 }
 
-text_t content_text(arena_t *arena, const value_t *content) {
+text_t reply_content_text(arena_t *arena, const value_t *content) {
     if (value_is(content, VALUE_OBJECT)) {
         return text_or(value_text(content, "text"), value_spell(arena, content));
     }

@@ -23,4 +23,4 @@ void reply_set_exit_code(reply_t *reply, const value_t *code);
 void reply_apply(arena_t *arena, event_t *event, const tool_t *tool, reply_t reply);
 
 /* The text of a message's or result's content: a string, or parts, one to a line. */
-text_t content_text(arena_t *arena, const value_t *content);
+text_t reply_content_text(arena_t *arena, const value_t *content);

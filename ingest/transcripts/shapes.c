@@ -9,7 +9,7 @@ static reply_t reply_of_block(transcript_t *transcript, const value_t *block) {
     const value_t *content = value_at(block, "content");
     bool failed = value_is_true(block, "is_error") || value_has(content, "error_code");
     reply_t reply = {
-        .text = content_text(transcript->scratch, content),
+        .text = reply_content_text(transcript->scratch, content),
         .outcome = failed ? OUTCOME_FAILED : OUTCOME_SUCCEEDED,
     };
     reply_set_exit_code(&reply, value_at(content, "return_code"));
@@ -56,7 +56,7 @@ void shape_read_chat(transcript_t *transcript, const value_t *message) {
     const value_t *content = value_at(message, "content");
     if (text_is(role, "tool") || text_is(role, "function")) {
         calls_answer(transcript, FIRST_TEXT(message, "tool_call_id", "tool_call_ids.0"),
-                     (reply_t){.text = content_text(transcript->scratch, content)});
+                     (reply_t){.text = reply_content_text(transcript->scratch, content)});
         return;
     }
     transcript_think(transcript, FIRST_TEXT(message, "reasoning_content", "reasoning"));
@@ -87,7 +87,8 @@ static void read_call_item(transcript_t *transcript, const value_t *item, text_t
     mark_as_remote(call);
     text_t status = value_text(item, "status");
     reply_t reply = {
-        .text = content_text(transcript->scratch, FIRST_OF(item, "output", "results", "error")),
+        .text =
+            reply_content_text(transcript->scratch, FIRST_OF(item, "output", "results", "error")),
         .unwrapped = true,
         .outcome = text_is(status, "failed") || value_has(item, "error") ? OUTCOME_FAILED
                    : text_is(status, "completed")                        ? OUTCOME_SUCCEEDED
@@ -101,7 +102,7 @@ static void read_output_item(transcript_t *transcript, const value_t *item) {
     if (value_has(output, "content")) {
         output = value_at(output, "content");
     }
-    reply_t reply = {.text = content_text(transcript->scratch, output)};
+    reply_t reply = {.text = reply_content_text(transcript->scratch, output)};
     if (value_has(output, "0.outcome")) {
         texts_t streams = {0};
         VALUE_EACH (command, output) {
@@ -122,8 +123,10 @@ void shape_read_item(transcript_t *transcript, const value_t *item) {
     } else if (text_ends(type, TEXT("_output"))) {
         read_output_item(transcript, item);
     } else if (text_is(type, "reasoning")) {
-        transcript_think(transcript, content_text(transcript->scratch, value_at(item, "summary")));
-        transcript_think(transcript, content_text(transcript->scratch, value_at(item, "content")));
+        transcript_think(transcript,
+                         reply_content_text(transcript->scratch, value_at(item, "summary")));
+        transcript_think(transcript,
+                         reply_content_text(transcript->scratch, value_at(item, "content")));
     } else if (value_has(item, "role")) {
         shape_read_chat(transcript, item);
     }

@@ -58,7 +58,7 @@ static void read_steps(transcript_t *transcript, record_t trajectory) {
         const value_t *step = steps.part.json;
         /* Old files have the state before the action, as a string; new ones the state after it. */
         const value_t *stated = value_at(step, "state");
-        const value_t *state = object_within(
+        const value_t *state = tool_object_within(
             transcript->scratch, previous && !value_is(stated, VALUE_STRING) ? previous : stated);
         previous = stated;
         transcript_set_directory(transcript, value_text(state, "working_dir"));
@@ -83,13 +83,14 @@ static void read_prompts(transcript_t *transcript, record_t history) {
             return;
         }
         transcript_say(transcript, role,
-                       content_text(transcript->scratch, value_at(message, "content")));
+                       reply_content_text(transcript->scratch, value_at(message, "content")));
     }
 }
 
 static void read_run(transcript_t *transcript, const value_t *json) {
     record_t whole = transcript->record;
-    const value_t *config = object_within(transcript->scratch, value_at(json, "replay_config"));
+    const value_t *config =
+        tool_object_within(transcript->scratch, value_at(json, "replay_config"));
     transcript_enter_document(transcript);
     transcript_set_harness(transcript, (text_t){0}, value_text(json, "info.swe_agent_version"));
     transcript_set_model(transcript, value_text(config, "agent.model.name"));

@@ -16,14 +16,14 @@ typedef struct {
     effect_t effect;
 } description_t;
 
-const value_t *object_within(arena_t *arena, const value_t *value) {
+const value_t *tool_object_within(arena_t *arena, const value_t *value) {
     if (value_is(value, VALUE_STRING) && text_starts(text_trim(value->text), TEXT("{"))) {
         value = value_parse_json(arena, value->text, NULL);
     }
     return value_is(value, VALUE_OBJECT) ? value : NULL;
 }
 
-const value_t *arguments_of(arena_t *arena, const text_t *texts, size_t count) {
+const value_t *tool_arguments_of(arena_t *arena, const text_t *texts, size_t count) {
     value_t *values = arena_alloc(arena, 1 + count / 2, sizeof *values);
     values[0] =
         (value_t){.items = values + 1, .count = (uint32_t)(count / 2), .type = VALUE_OBJECT};
@@ -32,16 +32,6 @@ const value_t *arguments_of(arena_t *arena, const text_t *texts, size_t count) {
             (value_t){.key = texts[2 * i], .text = texts[2 * i + 1], .type = VALUE_STRING};
     }
     return values;
-}
-
-const value_t *first_present(const value_t *value, const char *const *paths) {
-    for (; value && *paths; paths++) {
-        const value_t *found = value_at(value, *paths);
-        if (found && found->type != VALUE_NULL) {
-            return found;
-        }
-    }
-    return NULL;
 }
 
 static text_t resolve(const description_t *call, text_t path) {
@@ -246,7 +236,7 @@ const tool_t *tool_describe(arena_t *arena, event_t *event, const value_t *argum
     description_t call = {
         .arena = arena,
         .event = event,
-        .arguments = object_within(arena, arguments),
+        .arguments = tool_object_within(arena, arguments),
         .directory = directory,
         .effect = tool->effect,
     };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "ingest/members.h"
 #include "model/event.h"
 
 typedef enum {
@@ -41,16 +42,13 @@ const tool_t *tool_describe(arena_t *arena, event_t *event, const value_t *argum
                             text_t directory);
 
 /* Arguments that a format spells in its own way, as an object. Keys and texts alternate. */
-const value_t *arguments_of(arena_t *arena, const text_t *texts, size_t count);
+const value_t *tool_arguments_of(arena_t *arena, const text_t *texts, size_t count);
 #define ARGUMENTS(arena, ...)                                                                      \
-    arguments_of(arena, (const text_t[]){__VA_ARGS__}, COUNT_OF(((const text_t[]){__VA_ARGS__})))
+    tool_arguments_of(arena, (const text_t[]){__VA_ARGS__},                                        \
+                      COUNT_OF(((const text_t[]){__VA_ARGS__})))
 
 /* The X of `bash -lc X`; empty for any other command. */
 text_t tool_script_in_argv(texts_t argv);
 
 /* An object, or the object that a string holds as JSON; otherwise NULL. */
-const value_t *object_within(arena_t *arena, const value_t *value);
-/* The value at the first of `paths`, closed by NULL, that has something other than null. */
-const value_t *first_present(const value_t *value, const char *const *paths);
-#define FIRST_OF(value, ...) first_present(value, (const char *const[]){__VA_ARGS__, NULL})
-#define FIRST_TEXT(value, ...) value_text(FIRST_OF(value, __VA_ARGS__), "")
+const value_t *tool_object_within(arena_t *arena, const value_t *value);
