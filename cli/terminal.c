@@ -1,5 +1,6 @@
 /* Printing, such that evidence stays text. */
 #include "cli/cli.h"
+#include "report/escape.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -16,27 +17,11 @@ static void clear_progress(void) {
     }
 }
 
-/* Controls, and the marks that change the direction of text and so can disguise a command. */
+/* Controls, and the characters that can hide text or disguise a command. */
 static bool is_unsafe(text_t character) {
-    static const struct {
-        text_t first, last;
-    } ranges[] = {
-        {TEXT_INIT("\x00"), TEXT_INIT("\x08")},
-        {TEXT_INIT("\x0a"), TEXT_INIT("\x1f")},
-        {TEXT_INIT("\x7f"), TEXT_INIT("\xc2\x9f")},
-        {TEXT_INIT("\xe2\x80\xa8"), TEXT_INIT("\xe2\x80\xae")},
-        {TEXT_INIT("\xe2\x81\xa6"), TEXT_INIT("\xe2\x81\xa9")},
-    };
-    if (character.data[0] >= ' ' && character.data[0] <= '~') {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        if (text_compare(character, ranges[i].first) >= 0 &&
-            text_compare(character, ranges[i].last) <= 0) {
-            return true;
-        }
-    }
-    return false;
+    unsigned char first = (unsigned char)character.data[0];
+    return character.size == 1 ? first != '\t' && (first < ' ' || first > '~')
+                               : escape_is_unseen(character);
 }
 
 static void put_line(FILE *out, const char *prefix, text_t line) {

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 
-/* Characters that show nothing or change the order of their neighbours. */
 static const struct {
     uint32_t first;
     uint32_t last;
@@ -12,7 +11,8 @@ static const struct {
     {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xe0000, 0xe007f},
 };
 
-static bool is_unseen(uint32_t point) {
+bool escape_is_unseen(text_t character) {
+    uint32_t point = text_code_point(character);
     for (size_t i = 0; i < COUNT_OF(unseen_ranges); i++) {
         if (point >= unseen_ranges[i].first && point <= unseen_ranges[i].last) {
             return true;
@@ -33,7 +33,7 @@ static void write_visibly(buffer_t *out, text_t text, byte_writer_t *write_byte)
             write_byte(out, text, at);
         } else if (length <= 1) {
             buffer_format(out, "\\x%02x", byte);
-        } else if (is_unseen(text_code_point(character))) {
+        } else if (escape_is_unseen(character)) {
             buffer_format(out, "\\u%04x", text_code_point(character));
         } else {
             buffer_add(out, character);

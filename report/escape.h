@@ -14,3 +14,6 @@ void escape_markdown(buffer_t *out, text_t text);
 void escape_markdown_code(buffer_t *out, text_t text);
 /* A fenced block, with its closing line break. It must start a line, outside any list or table. */
 void escape_markdown_block(buffer_t *out, text_t text);
+
+/* Whether a valid UTF-8 sequence shows nothing, or changes the order of its neighbours. */
+bool escape_is_unseen(text_t character);
