@@ -1,4 +1,4 @@
-/* Questions to a case file: who owns a source, a host or an account, and what is stated of it. */
+/* Questions to a case file: who owns a source or a host, and what is stated of it. */
 #include "model/case.h"
 
 #include "base/path.h"

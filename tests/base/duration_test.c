@@ -1,3 +1,4 @@
+/* Lengths of time, as people write them. */
 #include "base/duration.h"
 #include "tests/support/harness.h"
 

@@ -1,3 +1,4 @@
+/* Paths as text. */
 #include "base/path.h"
 #include "tests/support/harness.h"
 

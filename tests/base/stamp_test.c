@@ -1,3 +1,4 @@
+/* Spellings of time, and zones. */
 #include "base/stamp.h"
 #include "base/zone.h"
 #include "tests/support/harness.h"

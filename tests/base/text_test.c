@@ -1,3 +1,4 @@
+/* Texts, and the small things built on them. */
 #include "base/address.h"
 #include "base/digest.h"
 #include "base/map.h"

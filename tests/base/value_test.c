@@ -1,3 +1,4 @@
+/* Reading JSON and YAML. */
 #include "base/limits.h"
 #include "tests/support/evidence.h"
 

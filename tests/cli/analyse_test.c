@@ -1,3 +1,4 @@
+/* sandtrail analyse and explain, through the real program. */
 #include "tests/support/harness.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* sandtrail fingerprint, through the real program. */
 #include "tests/support/harness.h"
 
 #define PRODUCTS project_path("samples/synthetic/scores/products.yaml")

@@ -1,3 +1,4 @@
+/* Reading a case file. */
 #include "model/case.h"
 #include "tests/support/harness.h"
 

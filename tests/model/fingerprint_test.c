@@ -1,3 +1,4 @@
+/* Fingerprints and their threats. */
 #include "model/threat.h"
 #include "tests/support/harness.h"
 

@@ -1,3 +1,4 @@
+/* Holding requests and paths against a policy. */
 #include "model/case.h"
 #include "tests/support/harness.h"
 

@@ -1,3 +1,4 @@
+/* Assigning causes one to one, and voting on clocks. */
 #include "correlate/link/assignment.h"
 #include "correlate/link/ballot.h"
 #include "tests/support/harness.h"

@@ -1,3 +1,4 @@
+/* From a call to its processes. */
 #include "tests/support/scene.h"
 
 /* Two calls of a session, by which its harness is learned. */

@@ -1,3 +1,4 @@
+/* From a request to the far logs. */
 #include "tests/support/scene.h"
 
 #define AGENT "10.0.0.9"
