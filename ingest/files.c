@@ -19,6 +19,7 @@ typedef struct {
     evidence_files_t *files;
     text_t root; /* resolved, with a closing slash; empty for none */
     struct stat output;
+    arena_t scratch;
     map_t seen; /* resolved paths */
 
     /* Of the path being searched. */
@@ -83,7 +84,7 @@ static void add_entry(finder_t *finder, const FTSENT *entry) {
     if (map_get(&finder->seen, text_from(entry->fts_path))) {
         return;
     }
-    map_put(finder->arena, &finder->seen, text_from(entry->fts_path), finder);
+    map_put(&finder->scratch, &finder->seen, text_from(entry->fts_path), finder);
     text_t location = arena_copy(finder->arena, text_from(entry->fts_path));
     evidence_file_t file = {
         .name = name_of(finder, location),
@@ -133,16 +134,16 @@ bool files_find(arena_t *arena, const file_search_t *search, evidence_files_t *f
     }
     char store[PATH_MAX];
     if (search->store && realpath(search->store, store)) {
-        map_put(arena, &finder.seen, text_from(store), &finder);
-        map_put(arena, &finder.seen, arena_format(arena, "%s-journal", store), &finder);
+        map_put(&finder.scratch, &finder.seen, text_from(store), &finder);
+        map_put(&finder.scratch, &finder.seen, arena_format(arena, "%s-journal", store), &finder);
     }
+    bool found = true;
     LIST_EACH (const text_t, path, search->paths) {
-        if (!search_path(&finder, *path, failure)) {
-            return false;
-        }
+        found = found && search_path(&finder, *path, failure);
     }
+    arena_release(&finder.scratch);
     LIST_SORT(files, compare_files);
-    return true;
+    return found;
 }
 
 evidence_file_t files_from_memory(text_t name, text_t contents) {

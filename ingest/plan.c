@@ -2,17 +2,20 @@
 #include "ingest/plan.h"
 
 #include "base/map.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "ingest/bytes/unpack.h"
 #include "ingest/detection.h"
 #include "ingest/rotation.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 typedef LIST(entry_t) entries_t;
 
 typedef struct {
-    arena_t *arena; /* under `lock` */
+    arena_t *arena;  /* under `lock` */
+    arena_t scratch; /* likewise */
     pthread_mutex_t lock;
     const plan_options_t *options;
     evidence_files_t files;
@@ -109,7 +112,9 @@ static void survey_file(void *context, size_t index) {
     pthread_mutex_lock(&planner->lock);
     entries_t *found = &planner->found[index];
     found->count = found->capacity = survey.entries.count;
-    found->items = arena_alloc(planner->arena, found->count, sizeof(entry_t));
+    /* Only an archive's entries stay where they are. */
+    arena_t *home = survey.entries.items[0].archive.size ? planner->arena : &planner->scratch;
+    found->items = arena_alloc(home, found->count, sizeof(entry_t));
     for (uint32_t i = 0; i < found->count; i++) {
         entry_t *entry = &found->items[i];
         *entry = survey.entries.items[i];
@@ -167,7 +172,7 @@ static void check_rotations(placed_t *placed, uint32_t count) {
 
 /* A bundle of all the streams that `entries` make. It puts them in order, and keeps them. */
 static bundle_t group(arena_t *arena, entries_t entries) {
-    placed_t *placed = arena_alloc(arena, entries.count + 1, sizeof *placed);
+    placed_t *placed = memory_alloc(entries.count + 1, sizeof *placed);
     for (uint32_t i = 0; i < entries.count; i++) {
         placed[i] = place(arena, entries.items[i]);
     }
@@ -186,6 +191,7 @@ static bundle_t group(arena_t *arena, entries_t entries) {
         };
         LIST_PUSH(arena, &bundle.streams, stream);
     }
+    free(placed);
     return bundle;
 }
 
@@ -226,8 +232,9 @@ bool plan_make(arena_t *arena, evidence_files_t files, const plan_options_t *opt
     if (!check_formats(arena, options, failure)) {
         return false;
     }
-    planner_t planner = {arena, PTHREAD_MUTEX_INITIALIZER, options, files,
-                         arena_alloc(arena, files.count + 1, sizeof(entries_t))};
+    planner_t planner = {
+        .arena = arena, .lock = PTHREAD_MUTEX_INITIALIZER, .options = options, .files = files};
+    planner.found = arena_alloc(&planner.scratch, files.count + 1, sizeof(entries_t));
     parallel_for(files.count, options->threads, survey_file, &planner);
 
     entries_t loose = {arena_alloc(arena, files.count + 1, sizeof(entry_t)), 0, files.count};
@@ -249,6 +256,7 @@ bool plan_make(arena_t *arena, evidence_files_t files, const plan_options_t *opt
         }
         LIST_PUSH(arena, bundles, bundle);
     }
+    arena_release(&planner.scratch);
     LIST_SORT(bundles, compare_bundles);
     return true;
 }

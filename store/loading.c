@@ -58,6 +58,9 @@ static source_t row_source(query_t *query, arena_t *arena) {
 
 static void load_sources(loader_t *loader) {
     sources_t *sources = &loader->timeline->sources;
+    sources->capacity =
+        (uint32_t)database_ask(loader->store, "SELECT count(*) FROM stored_source", 0);
+    sources->items = arena_reserve(loader->arena, sources->capacity * sizeof(source_t));
     query_t query =
         query_start(loader->store,
                     "SELECT id, first_of_stream, path, stream, format, family, organisation,"
