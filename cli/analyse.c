@@ -50,6 +50,7 @@ static bool has_evidence(const timeline_t *timeline) {
 static bool disclose(const invocation_t *invocation, const analyse_job_t *job, inquiry_t *inquiry,
                      failure_t *failure) {
     evidence_warn(invocation->arena, inquiry->timeline.sources, NULL);
+    evidence_warn_of_idle_paths(&inquiry->case_file, inquiry->timeline.sources);
     if (!case_file_find(invocation->arena, job->case_path)) {
         if (!has_evidence(&inquiry->timeline)) {
             return FAIL(

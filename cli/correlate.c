@@ -1,5 +1,6 @@
 /* sandtrail correlate: the second stage alone. */
 #include "cli/cli.h"
+#include "cli/evidence.h"
 #include "pipeline/inquiry.h"
 #include "report/tree.h"
 
@@ -42,6 +43,7 @@ static status_t run(const invocation_t *invocation) {
                              cli_option(invocation, 'c'), &failure) &&
                 inquiry_correlate(&inquiry, &knowledge, as_of_us, threads, &failure);
     if (done) {
+        evidence_warn_of_idle_paths(&inquiry.case_file, inquiry.timeline.sources);
         print_result(invocation, &inquiry);
     }
     inquiry_release(&inquiry);

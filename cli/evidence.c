@@ -2,6 +2,7 @@
 #include "cli/evidence.h"
 
 #include "base/json_out.h"
+
 #include <inttypes.h>
 
 #define MOST_WARNINGS 40
@@ -47,6 +48,27 @@ void evidence_warn(arena_t *arena, sources_t sources, const map_t *paths) {
     if (hidden > 0) {
         cli_warn("%s; 'sandtrail sources' lists them all",
                  arena_count(arena, hidden, "more warning"));
+    }
+}
+
+static void warn_if_idle(const char *section, text_t stated, sources_t sources) {
+    LIST_EACH (const source_t, source, sources) {
+        if (case_path_fits(stated, source->path)) {
+            return;
+        }
+    }
+    cli_warn("'%.*s', under '%s' in the case file, names no file in the evidence", TEXT_ARG(stated),
+             section);
+}
+
+void evidence_warn_of_idle_paths(const case_t *case_file, sources_t sources) {
+    LIST_EACH (const organisation_t, organisation, case_file->organisations) {
+        LIST_EACH (const text_t, folder, organisation->evidence) {
+            warn_if_idle("evidence", *folder, sources);
+        }
+    }
+    LIST_EACH (const source_setting_t, setting, case_file->sources) {
+        warn_if_idle("sources", setting->path, sources);
     }
 }
 

@@ -125,9 +125,9 @@ bool case_in_sandbox(const case_t *case_file, text_t address) {
     return false;
 }
 
-static bool setting_fits(const source_setting_t *setting, text_t path) {
+bool case_path_fits(text_t stated, text_t path) {
     for (; path.size; text_cut(&path, '/')) {
-        if (path_within(setting->path, path)) {
+        if (path_within(stated, path)) {
             return true;
         }
     }
@@ -137,7 +137,7 @@ static bool setting_fits(const source_setting_t *setting, text_t path) {
 source_setting_t case_source_setting(const case_t *case_file, text_t path) {
     source_setting_t merged = {.path = path};
     LIST_EACH (const source_setting_t, setting, case_file->sources) {
-        if (!setting_fits(setting, path)) {
+        if (!case_path_fits(setting->path, path)) {
             continue;
         }
         merged.format = text_or(setting->format, merged.format);

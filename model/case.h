@@ -197,5 +197,7 @@ const organisation_t *case_owner_of_source(const case_t *case_file, text_t path)
 const organisation_t *case_owner_of_host(const case_t *case_file, text_t host);
 
 bool case_in_sandbox(const case_t *case_file, text_t address);
+/* Whether a file, folder or glob that the case file states names a source's path, at any depth. */
+bool case_path_fits(text_t stated, text_t path);
 /* All the entries that fit a source's path, merged with later ones winning. */
 source_setting_t case_source_setting(const case_t *case_file, text_t path);

@@ -117,3 +117,16 @@ Test(commands, each_has_help_with_an_example_and_refuses_wrong_usage) {
     cr_assert_eq(count, 14);
     assert_contains(SANDTRAIL("analyes").err, "did you mean 'analyse'");
 }
+
+Test(analyse, warns_of_a_stated_path_that_names_nothing) {
+    test_copy("tests/formats/squid/access.log", "case/lab/proxy/access.log");
+    test_write("case/case.yaml",
+               TEXT("organisations: {lab: {evidence: [lab, labb]}}\n"
+                    "sources: {access.log: {year: 2026}, acess.log: {offset: 3m}}\n"));
+    run_t run = SANDTRAIL("analyse", test_path("case"), "-o", test_path("out"));
+    cr_assert_eq(run.status, 0);
+    assert_contains(run.err, "'labb', under 'evidence' in the case file, names no file");
+    assert_contains(run.err, "'acess.log', under 'sources'");
+    assert_lacks(run.err, "'lab'");
+    assert_lacks(run.err, "'access.log'");
+}
