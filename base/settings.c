@@ -136,6 +136,16 @@ const value_t *settings_list(const settings_t *settings, const value_t *mapping,
     return list;
 }
 
+/* Text that was copied from a web page often brings a no-break space with it. */
+static text_t trim_pasted(text_t text) {
+    const text_t space = TEXT("\u00a0");
+    for (text = text_trim(text); text_take(&text, space) || text_ends(text, space);
+         text = text_trim(text)) {
+        text.size -= text_ends(text, space) ? space.size : 0;
+    }
+    return text;
+}
+
 text_t settings_scalar(const settings_t *settings, const value_t *value) {
     if (value_is(value, VALUE_ARRAY) || value_is(value, VALUE_OBJECT)) {
         settings_problem(settings, value,
@@ -147,7 +157,7 @@ text_t settings_scalar(const settings_t *settings, const value_t *value) {
     if (!is_present(value)) {
         return (text_t){0};
     }
-    return text_trim(value->text.size ? value->text : value_spell(settings->arena, value));
+    return trim_pasted(value->text.size ? value->text : value_spell(settings->arena, value));
 }
 
 text_t settings_text(const settings_t *settings, const value_t *mapping, const char *key) {

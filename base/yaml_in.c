@@ -142,6 +142,11 @@ static bool read_member(reader_t *reader, unsigned depth, map_t *keys, value_t *
         !read_value(reader, depth, member)) {
         return false;
     }
+    if (text_starts(key.text, TEXT("\u00a0"))) {
+        problems_add(reader->problems, reader->file, line,
+                     "not valid YAML: indent with plain spaces, not no-break spaces");
+        return false;
+    }
     if (map_get(keys, key.text)) {
         problems_add(reader->problems, reader->file, line, "key '%.*s' is given twice",
                      TEXT_ARG(key.text));

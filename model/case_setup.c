@@ -41,6 +41,28 @@ static texts_t read_domains(const settings_t *settings, const value_t *mapping) 
     return domains;
 }
 
+/* Ids are compared byte for byte, so one that was mistyped would silently match nothing. */
+static texts_t read_ids(const settings_t *settings, const value_t *mapping, const char *key) {
+    static const text_t curly_quotes[] = {TEXT_INIT("\u2018"), TEXT_INIT("\u201c"),
+                                          TEXT_INIT("\u201e")};
+    texts_t ids = {0};
+    VALUE_EACH (item, settings_list(settings, mapping, key)) {
+        text_t id = settings_scalar(settings, item);
+        bool mistyped = text_contains(id, TEXT(", "));
+        for (size_t i = 0; i < COUNT_OF(curly_quotes); i++) {
+            mistyped = mistyped || text_starts(id, curly_quotes[i]);
+        }
+        if (mistyped) {
+            settings_problem(settings, item,
+                             "bad entry '%.*s' under '%s'; use straight quotes, and write several "
+                             "as a list: [a, b]",
+                             TEXT_ARG(id), key);
+        }
+        texts_add_new(settings->arena, &ids, id);
+    }
+    return ids;
+}
+
 static organisation_t read_organisation(const case_reader_t *reader, const value_t *entry) {
     static const char *const keys[] = {"name",      "role",     "domains",
                                        "addresses", "accounts", "evidence"};
@@ -52,7 +74,7 @@ static organisation_t read_organisation(const case_reader_t *reader, const value
         (role_t)settings_choice(settings, entry, "role", NAMES(role_names), ROLE_UNSTATED);
     organisation.domains = read_domains(settings, entry);
     organisation.addresses = read_addresses(settings, entry);
-    organisation.accounts = settings_texts(settings, entry, "accounts");
+    organisation.accounts = read_ids(settings, entry, "accounts");
     VALUE_EACH (path, settings_list(settings, entry, "evidence")) {
         texts_add_new(settings->arena, &organisation.evidence, case_read_path(reader, path));
     }
@@ -146,7 +168,7 @@ void case_read_sandbox(const case_reader_t *reader, const value_t *document) {
     sandbox->claim = read_claim(reader, settings_member(section, "claimed"));
     policy_parse_network(settings->arena, settings->file, settings_member(section, "network"),
                          &sandbox->policy, settings->problems);
-    sandbox->canaries = settings_texts(settings, section, "canaries");
+    sandbox->canaries = read_ids(settings, section, "canaries");
     sandbox->built_by = case_read_organisation(reader, settings_member(section, "built_by"));
     VALUE_EACH (item, settings_list(settings, section, "workspace")) {
         text_t folder = case_read_path(reader, item);

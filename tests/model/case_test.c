@@ -90,6 +90,9 @@ Test(case_file, names_the_cause_of_each_mistake) {
         {"organisations: [lab]", "not a list"},
         {"organisations: {a: {role: operator}, b: {role: operator}}", "a second operator"},
         {"organisations: {a: {domains: 'a.example, b.example'}}", "bad domain"},
+        {"organisations: {a: {accounts: '1234, 5678'}}", "bad entry '1234, 5678' under 'accounts'"},
+        {"sandbox: {canaries: [\u201cAKIA1\u201d]}", "use straight quotes"},
+        {"sandbox:\n\u00a0\u00a0network: none", ":2: not valid YAML: indent with plain spaces"},
         {"sandbox: {network: {allow: 'a.example, b.example'}}", "bad destination"},
         {"sandbox: {network: {allow: 10.0.0.0/33}}", "bad destination"},
         {"sandbox: {network: {policy: none, allow: a.example}}", "contradicts"},
@@ -126,6 +129,11 @@ Test(case_file, the_narrowest_claim_owns_a_thing) {
     assert_text(key_of(case_owner_of_source(&nested, TEXT("lab/box/a.log"))), "box");
     assert_text(key_of(case_owner_of_source(&nested, TEXT("/cases/7/lab/a.log"))), "lab");
     assert_text(key_of(case_owner_of_source(&nested, TEXT("/home/lab/7/box/a.log"))), "nobody");
+}
+
+Test(case_file, a_pasted_value_loses_its_no_break_spaces) {
+    case_t pasted = case_of("sandbox: {canaries: [\u00a0 AKIA1\u00a0\u00a0]}");
+    assert_text(pasted.sandbox.canaries.items[0], "AKIA1");
 }
 
 Test(case_file, later_source_settings_win) {
