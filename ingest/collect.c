@@ -2,7 +2,6 @@
 #include "ingest/collect.h"
 
 #include "base/map.h"
-#include "model/account.h"
 
 typedef struct {
     arena_t *arena;

@@ -18,3 +18,18 @@ const char *const note_kind_names[NOTE_KIND_COUNT] = {
     [NOTE_REWRITTEN] = "rewritten",
     [NOTE_CONFLICT] = "conflict",
 };
+
+source_t source_copy(arena_t *arena, const source_t *source) {
+    source_t copy = *source;
+    copy.path = arena_copy(arena, source->path);
+    copy.stream = arena_copy(arena, source->stream);
+    copy.format = arena_copy(arena, source->format);
+    copy.organisation = arena_copy(arena, source->organisation);
+    memset(&copy.notes, 0, sizeof copy.notes);
+    LIST_EACH (const note_t, note, source->notes) {
+        note_t kept = *note;
+        kept.reason = arena_copy(arena, note->reason);
+        LIST_PUSH(arena, &copy.notes, kept);
+    }
+    return copy;
+}

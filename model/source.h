@@ -62,3 +62,6 @@ typedef struct {
 } source_t;
 
 typedef LIST(source_t) sources_t;
+
+/* A deep copy. */
+source_t source_copy(arena_t *arena, const source_t *source);

@@ -2,7 +2,6 @@
 #include "store/piece.h"
 
 #include "base/memory.h"
-#include "model/account.h"
 #include "store/marks.h"
 #include "store/pack.h"
 
