@@ -211,6 +211,19 @@ probe_t table_probe(const format_t *format, const record_t *record, arena_t *scr
     return read_header(scratch, format->detail, record->bytes, &table) ? PROBE_SURE : PROBE_NO;
 }
 
+/* Names the required columns, for a file whose header lacks one and so is never found. */
+static const char *headless_reason(arena_t *arena, const column_t *columns) {
+    texts_t required = {0};
+    for (const column_t *column = columns; column->heading; column++) {
+        if (column->required) {
+            LIST_PUSH(arena, &required, text_from(column->heading));
+        }
+    }
+    return arena_format(arena, "a line above any header with the columns %s",
+                        texts_join(arena, required, ", ").data)
+        .data;
+}
+
 void table_parse(parser_t *parser, const record_t *record) {
     table_t *table = parser_state(parser);
     const format_t *format = parser_format(parser);
@@ -224,7 +237,8 @@ void table_parse(parser_t *parser, const record_t *record) {
                     table);
         parser_skip(parser, record, "the header");
     } else if (!table->paths.count) {
-        parser_skip(parser, record, "a line above the header");
+        const table_format_t *layout = format->detail;
+        parser_skip(parser, record, headless_reason(parser_scratch(parser), layout->columns));
     } else {
         read_line(parser, record, table);
     }

@@ -106,6 +106,12 @@ Test(cloudtrail, csv_with_headings_retyped_and_an_account_rounded) {
     cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "rounded"), 1);
 }
 
+Test(cloudtrail, csv_without_a_required_column_says_which_are_needed) {
+    timeline_t timeline = read_text("cloudtrail-csv", "Event name,Event source\nDecrypt,kms\n");
+    cr_assert_eq(timeline.events.count, 0);
+    cr_assert_eq(count_noted(&timeline, NOTE_SKIPPED, "Event time, Event source, Event name"), 2);
+}
+
 Test(cloudtrail, a_row_inside_a_quoted_cell_is_not_a_row) {
     timeline_t timeline = read_text(NULL, "Event name,Event time,Event source,User agent\n"
                                           "GetUser,2026-07-13T09:10:00Z,iam.amazonaws.com,\"a\n"
