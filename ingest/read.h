@@ -10,7 +10,7 @@ typedef struct {
     void *context;
     /* Optional: all the unpacked bytes of each source, in order. Returns false to give up. */
     bool (*bytes)(void *context, uint32_t source, text_t bytes);
-    /* Equal records have equal ids here: see store/duplicates.h. */
+    /* Equal records have equal ids here: see store/duplicates/duplicates.h. */
     void (*event)(void *context, const event_t *event);
     void (*account)(void *context, const stream_t *stream, sources_t sources);
     /* Optional: that many more saved bytes have been read. */

@@ -2,7 +2,7 @@
 #include "store/piece.h"
 
 #include "base/memory.h"
-#include "store/marks.h"
+#include "store/duplicates/marks.h"
 #include "store/pack.h"
 
 #include <stdlib.h>

@@ -42,8 +42,8 @@ static const char *const migrations[] = {
     "  source INT NOT NULL, number INT NOT NULL, frame BLOB NOT NULL, UNIQUE (source, number)"
     ") STRICT;"
 
-    /* A pack's events are the rows from `first_event` on: see store/pack.h and store/marks.h.
-     * `reach` is the last source that they cite. */
+    /* A pack's events are the rows from `first_event` on: see store/pack.h and
+     * store/duplicates/marks.h. `reach` is the last source that they cite. */
     "CREATE TABLE stored_pack ("
     "  source INT NOT NULL, first_part INT NOT NULL, first_event INT NOT NULL, count INT NOT NULL,"
     "  reach INT NOT NULL, size INT NOT NULL, marks BLOB NOT NULL, frame BLOB NOT NULL,"

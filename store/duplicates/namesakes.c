@@ -1,9 +1,9 @@
 /* Events that share a native id. One is a duplicate of another when it says the same, or when it is
  * a part of it: a call or request without its result, or an event that an export's edge has cut.
  * Any others conflict, and all of them count. */
-#include "store/duplicates.h"
+#include "store/duplicates/duplicates.h"
 
-#include "store/census.h"
+#include "store/duplicates/census.h"
 
 typedef struct {
     uint64_t name;

@@ -1,7 +1,7 @@
 /* Recording duplicates, and numbering the equal records that are not duplicates. */
-#include "store/duplicates.h"
+#include "store/duplicates/duplicates.h"
 
-#include "store/census.h"
+#include "store/duplicates/census.h"
 #include "store/settle.h"
 
 /* In place of a rank. */

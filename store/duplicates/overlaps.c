@@ -4,7 +4,7 @@
  * check. An overlap is therefore a run of equal records that begins where one file begins and goes
  * on until one ends, and that holds two different records or is the whole of both files. A file's
  * first and last records may have been cut, so they need not match. */
-#include "store/duplicates.h"
+#include "store/duplicates/duplicates.h"
 
 /* A file's opening record may be a very common one. */
 #define MOST_TRIES 64

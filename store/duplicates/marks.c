@@ -1,5 +1,5 @@
 /* Making and reading marks. */
-#include "store/marks.h"
+#include "store/duplicates/marks.h"
 
 #include "base/packing.h"
 

@@ -1,5 +1,5 @@
 /* A table with open addressing. base/map.h would take five times the memory. */
-#include "store/census.h"
+#include "store/duplicates/census.h"
 
 #include "base/memory.h"
 

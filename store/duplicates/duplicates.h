@@ -1,11 +1,11 @@
-/* Finding the events that more than one record tells of. store/duplicates.c runs the searches of
- * store/namesakes.c and store/overlaps.c, and records what they find.
+/* Finding the events that more than one record tells of. duplicates.c runs the searches of
+ * namesakes.c and overlaps.c, and records what they find.
  *
  * Nothing here depends on row numbers or source ids, which vary with the threads: of two copies,
  * the one that counts is chosen by its content, and then by the rank of its source. */
 #pragma once
 
-#include "store/marks.h"
+#include "store/duplicates/marks.h"
 
 /* A search that needs a table of events takes them in shares of about this many, chosen by hash,
  * so that its memory does not grow with the case. */
