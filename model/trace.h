@@ -8,22 +8,22 @@
 /* Stores keep these numbers: add at the end, and never reorder. */
 typedef enum {
     /* Requests and connections */
-    TRACE_URL,          /* absolute, where the record gives one */
-    TRACE_HOST,         /* the name or address asked for, without a port */
-    TRACE_PATH,         /* of the URL, as logged, without the query; a tunnel has none */
-    TRACE_QUERY,        /* without the '?' */
-    TRACE_METHOD,       /* HTTP, upper case; CONNECT for any tunnel */
-    TRACE_STATUS,       /* HTTP */
-    TRACE_PROTOCOL,     /* "HTTP/1.0" */
-    TRACE_USER_AGENT,   /* as the client sent it */
-    TRACE_CLIENT,       /* the address of the connection's peer */
-    TRACE_CLIENT_PORT,  /* the peer's port */
-    TRACE_SERVER,       /* the address that was connected to, or forwarded to */
-    TRACE_PORT,         /* the port that was asked for or connected to */
-    TRACE_BODY_SIZE,    /* bytes of the response's body */
-    TRACE_WIRE_SIZE,    /* bytes of the response with its headers */
-    TRACE_UPLOAD_SIZE,  /* bytes from the client */
-    TRACE_REQUEST_ID,   /* a request or trace id that another log may hold */
+    TRACE_URL,           /* absolute, where the record gives one */
+    TRACE_HOST,          /* the name or address asked for, without a port */
+    TRACE_PATH,          /* of the URL, as logged, without the query; a tunnel has none */
+    TRACE_QUERY,         /* without the '?' */
+    TRACE_METHOD,        /* HTTP, upper case; CONNECT for any tunnel */
+    TRACE_STATUS,        /* HTTP */
+    TRACE_PROTOCOL,      /* "HTTP/1.0" */
+    TRACE_USER_AGENT,    /* as the client sent it */
+    TRACE_CLIENT,        /* the address of the connection's peer */
+    TRACE_CLIENT_PORT,   /* the peer's port */
+    TRACE_SERVER,        /* the address that was connected to, or forwarded to */
+    TRACE_PORT,          /* the port that was asked for or connected to */
+    TRACE_BODY_SIZE,     /* bytes of the response's body */
+    TRACE_WIRE_SIZE,     /* bytes of the response with its headers */
+    TRACE_UPLOAD_SIZE,   /* bytes from the client */
+    TRACE_REQUEST_ID,    /* a request or trace id that another log may hold */
     TRACE_NOT_FORWARDED, /* "true": the logging proxy answered by itself, be it to refuse */
 
     /* Credentials. Ids are spelled as logs spell them: an access key id, "JTI=<id>", the base64

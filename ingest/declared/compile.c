@@ -33,8 +33,11 @@ static const char *const record_keys[] = {
     X(line)                                                                                        \
     X(method)                                                                                      \
     X(target)                                                                                      \
-    X(protocol) X(host) X(client) X(server) X(user) X(status) X(body_size) X(wire_size)            \
-        X(upload_size) X(user_agent) X(referrer) X(id)
+    X(protocol)                                                                                    \
+    X(host)                                                                                        \
+    X(client)                                                                                      \
+    X(server)                                                                                      \
+    X(user) X(status) X(body_size) X(wire_size) X(upload_size) X(user_agent) X(referrer) X(id)
 #define PART_NAME(part) #part,
 #define PART_OFFSET(part) offsetof(request_t, part),
 
