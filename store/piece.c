@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "store/duplicates/marks.h"
 #include "store/pack.h"
+#include "store/schema.h"
 
 #include <stdlib.h>
 
@@ -67,15 +68,12 @@ piece_t *piece_of_account(stream_place_t stream, uint32_t position, const source
     return piece;
 }
 
-/* Whether any of eight bytes is outside printable ASCII, or is a quote or a backslash. */
+/* Whether any of eight bytes is a control character or is not ASCII. */
 static inline bool word_needs_care(const char *bytes) {
     const uint64_t ones = UINT64_MAX / 255;
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    uint64_t low = word - ones * ' ';
-    uint64_t quote = (word ^ ones * '"') - ones;
-    uint64_t backslash = (word ^ ones * '\\') - ones;
-    return (word | low | quote | backslash) & ones * 0x80;
+    return (word | (word - ones * ' ')) & ones * 0x80;
 }
 
 static size_t count_ordinary(text_t text) {
@@ -83,50 +81,35 @@ static size_t count_ordinary(text_t text) {
     while (count + 8 <= text.size && !word_needs_care(text.data + count)) {
         count += 8;
     }
-    for (; count < text.size; count++) {
-        unsigned char byte = (unsigned char)text.data[count];
-        if (byte < ' ' || byte >= 0x80 || byte == '"' || byte == '\\') {
-            break;
-        }
+    while (count < text.size && (unsigned char)text.data[count] >= ' ' &&
+           (unsigned char)text.data[count] < 0x80) {
+        count++;
     }
     return count;
 }
 
-/* SQL takes text for UTF-8 that ends at a NUL, so invalid bytes and NULs become U+FFFD. This writes
- * the JSON of traces too, since jansson would take longer than all the rest of an ingest. */
-static void add_legible(buffer_t *out, text_t text, bool in_json) {
-    for (;;) {
-        size_t ordinary = count_ordinary(text);
-        buffer_add(out, text_slice(text, 0, ordinary));
-        if (ordinary >= text.size || !text.data) {
-            return;
-        }
-        text = text_skip(text, ordinary);
-        unsigned char byte = (unsigned char)text.data[0];
-        size_t length = byte < 0x80 ? byte != 0 : text_utf8_length(text);
-        if (length == 0) {
-            buffer_add(out, TEXT("\xef\xbf\xbd"));
-        } else if (!in_json || byte >= 0x80) {
-            buffer_add(out, text_slice(text, 0, length));
-        } else if (byte == '\n') {
-            buffer_add(out, TEXT("\\n"));
-        } else if (byte >= ' ') {
-            buffer_add(out, byte == '"' ? TEXT("\\\"") : TEXT("\\\\"));
-        } else {
-            buffer_format(out, "\\u%04x", byte);
-        }
+/* SQL takes text for UTF-8 that ends at a NUL, so invalid bytes and NULs become U+FFFD. So do the
+ * two separators of stored traces. */
+static void add_legible(buffer_t *out, text_t text) {
+    while (text.size) {
+        size_t length = count_ordinary(text);
+        bool reserved = text.data[0] == '\0' || text.data[0] == TRACE_SEPARATOR ||
+                        text.data[0] == TRACE_VALUE_SEPARATOR;
+        length = length || reserved ? length : text_utf8_length(text);
+        buffer_add(out, length ? text_slice(text, 0, length) : TEXT("\xef\xbf\xbd"));
         text = text_skip(text, length ? length : 1);
     }
 }
 
 static void add_traces(buffer_t *out, traces_t traces) {
     LIST_EACH (const trace_t, trace, traces) {
-        buffer_add(out, trace == traces.items ? TEXT("{\"") : TEXT("\",\""));
+        if (trace != traces.items) {
+            buffer_add_byte(out, TRACE_SEPARATOR);
+        }
         buffer_add_string(out, trace_type_names[trace->type]);
-        buffer_add(out, TEXT("\":\""));
-        add_legible(out, trace->value, true);
+        buffer_add_byte(out, TRACE_VALUE_SEPARATOR);
+        add_legible(out, trace->value);
     }
-    buffer_add(out, traces.count ? TEXT("\"}") : TEXT("{}"));
 }
 
 static event_row_t make_row(buffer_t *texts, const event_t *event) {
@@ -149,7 +132,7 @@ static event_row_t make_row(buffer_t *texts, const event_t *event) {
         if (column == ROW_TRACES) {
             add_traces(texts, event->traces);
         } else if (columns[column].size > 0) {
-            add_legible(texts, columns[column], false);
+            add_legible(texts, columns[column]);
         }
         row.text_sizes[column] = texts->size - start;
     }

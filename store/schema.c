@@ -69,6 +69,10 @@ static const char *const migrations[] = {
 #define TIME(us)                                                                                   \
     "strftime('%Y-%m-%dT%H:%M:%S', (" us ") / 1000000, 'unixepoch')"                               \
     " || printf('.%06dZ', (" us ") % 1000000)"
+/* Backslashes are respelled first, so that evidence cannot imitate a separator's escape. */
+#define TRACES_AS_JSON(column)                                                                     \
+    " iif(" column " > '', '{' || replace(replace(replace(json_quote(" column "),"                 \
+    " '\\\\', '\\u005c'), '\\u001f', '\":\"'), '\\u001e', '\",\"') || '}', '{}')"
 #define ID(number) "iif(" number " IS NULL, NULL, printf('%016x', " number "))"
 
 /* Views hold no data, so every migration simply makes them again. */
@@ -84,7 +88,7 @@ static const char *const views[] = {
        NAME("kind", "e.kind") " AS kind,"
     "  e.actor, e.action, e.target,"
        NAME("outcome", "e.outcome") " AS outcome,"
-    "  e.input, e.output, e.traces, c.call_name AS cause,"
+    "  e.input, e.output," TRACES_AS_JSON("e.traces") " AS traces, c.call_name AS cause,"
        ID("c.call") " AS cause_id,"
        ID("c.via") " AS via_id,"
        NAME("confidence", "c.confidence") " AS confidence,"

@@ -3,6 +3,10 @@
 
 #include "store/database.h"
 
+/* stored_event.traces is "type value" pairs parted by these. The views make JSON of it. */
+#define TRACE_SEPARATOR '\x1e'
+#define TRACE_VALUE_SEPARATOR '\x1f'
+
 /* Brings an empty or older store up to date. Any other file is an error, and is left untouched. */
 void schema_prepare(store_t *store);
 /* Gives the views the names of enumerations, which a release may add to without a migration. */

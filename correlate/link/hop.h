@@ -46,7 +46,6 @@ static inline trail_t *hop_trail(const hop_t *hop, uint32_t trail) {
 }
 
 /* lines.c */
-line_t line_of_event(const linker_t *linker, uint32_t event);
 /* A path as an audit trail names its resource: decoded, without a final '/' or ":verb". */
 text_t resource_path(arena_t *arena, text_t path);
 /* Fills `lines`, `by_key`, `shares` and `sees_sandbox`. */

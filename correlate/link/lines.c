@@ -71,7 +71,7 @@ static texts_t keys_of_line(arena_t *arena, const line_t *line) {
     return keys;
 }
 
-line_t line_of_event(const linker_t *linker, uint32_t index) {
+static line_t line_of_event(const linker_t *linker, uint32_t index) {
     const event_t *event = linker_event(linker, index);
     text_t traces[TRACE_TYPE_COUNT] = {0};
     for (uint32_t i = event->traces.count; i-- > 0;) {

@@ -115,7 +115,6 @@ bool ruling_allows(const linker_t *linker, uint32_t event, uint32_t call);
 json_t *rulings_describe(const linker_t *linker);
 
 /* links.c */
-confidence_t confidence_of_margin(double bits);
 /* Says that `via` caused `event`. `call` may be INDEX_NONE. */
 void link_set(linker_t *linker, uint32_t event, uint32_t via, uint32_t call,
               confidence_t confidence, uint32_t reasons);

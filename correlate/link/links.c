@@ -5,7 +5,7 @@
 
 #define MOST_RIVALS 8
 
-confidence_t confidence_of_margin(double bits) {
+static confidence_t confidence_of_margin(double bits) {
     if (bits >= CERTAIN_BITS) {
         return CONFIDENCE_CERTAIN;
     }

@@ -89,7 +89,7 @@ Test(ingest_command, a_bomb_is_cut_off_and_the_rest_is_read) {
     assert_contains(output_of(run), "1 event in 2 files");
     assert_contains(run.err, "limit: the rest was left out: the file unpacks to over 1000 times");
     cr_assert_leq(value_integer(stored_source("logs/bomb"), "size", 0),
-                  LIMIT_EXPANSION_FLOOR_BYTES);
+                  (int64_t)LIMIT_EXPANSION_FLOOR_BYTES);
 }
 
 Test(ingest_command, an_endless_line_hides_no_other) {

@@ -154,10 +154,11 @@ Test(store, the_views_agree_with_the_commands) {
 
 Test(store, hostile_text_stays_text_in_the_views) {
     text_t line = TEXT("192.0.2.1 - - [13/Jul/2026:09:10:00 +0000] \"GET /a\0b\xff-c HTTP/1.1\" "
-                       "200 5 \"-\" \"q\\x22\\x5c\\x01\\x0aé');--\"\nbroken \"line\n");
+                       "200 5 \"-\" \"q\\x5cu001f\\x22\\x5c\\x01\\x0aé');--\"\nbroken \"line\n");
     store_close(store_of(test_write("a.log", line)));
     const char *path = test_path("case.db");
-    assert_text(sql_rows(path, "SELECT traces ->> 'user_agent' FROM events"), "q\"\\\x01\né');--");
+    assert_text(sql_rows(path, "SELECT traces ->> 'user_agent' FROM events"),
+                "q\\u001f\"\\\x01\né');--");
     assert_text(sql_rows(path, "SELECT target FROM events"), "/a\uFFFDb\uFFFD-c");
     assert_text(sql_rows(path, "SELECT kind, line, count FROM notes"), "damaged|2|1");
 }
