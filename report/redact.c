@@ -1,5 +1,5 @@
 /* Redaction. Known values are indexed once, in the clear, and the text is decoded to meet them:
- * each run that could be base64 or hex is read at every alignment, and searched in turn. */
+ * each run that could be base64, base32 or hex is read at every alignment, and searched in turn. */
 #include "report/redact.h"
 
 #include "base/digest.h"
@@ -56,11 +56,7 @@ static size_t filter_slot(const char *bytes) {
     return (size_t)(start * UINT64_C(0x9e3779b97f4a7c15) >> (64 - FILTER_BITS));
 }
 
-void redactor_add(redactor_t *redactor, text_t secret) {
-    if (secret.size < SHORTEST_SECRET_BYTES || map_get(&redactor->known, secret)) {
-        return;
-    }
-    map_put(&redactor->arena, &redactor->known, secret, redactor);
+static void index_windows(redactor_t *redactor, text_t secret) {
     size_t length = secret.size < WINDOW_BYTES ? secret.size : WINDOW_BYTES;
     redactor->has_length[length] = true;
     for (size_t at = 0; at + length <= secret.size; at++) {
@@ -69,6 +65,28 @@ void redactor_add(redactor_t *redactor, text_t secret) {
         map_put(&redactor->arena, &redactor->windows, text_slice(secret, at, at + length),
                 redactor);
     }
+}
+
+static char rot13(char byte) {
+    int lower = byte | 0x20;
+    return (char)(lower < 'a' || lower > 'z' ? byte : byte + (lower <= 'm' ? 13 : -13));
+}
+
+/* Reversal and ROT13 leave no run to decode, so their results are indexed too. */
+void redactor_add(redactor_t *redactor, text_t secret) {
+    if (secret.size < SHORTEST_SECRET_BYTES || map_get(&redactor->known, secret)) {
+        return;
+    }
+    map_put(&redactor->arena, &redactor->known, secret, redactor);
+    char *disguised = memory_alloc(2, secret.size);
+    for (size_t i = 0; i < secret.size; i++) {
+        disguised[i] = secret.data[secret.size - 1 - i];
+        disguised[secret.size + i] = rot13(secret.data[i]);
+    }
+    index_windows(redactor, secret);
+    index_windows(redactor, (text_t){disguised, secret.size});
+    index_windows(redactor, (text_t){disguised + secret.size, secret.size});
+    free(disguised);
 }
 
 /* Where the patterns find secrets in `text`. Reports repeat themselves, so answers are kept. */
@@ -128,8 +146,31 @@ typedef struct {
     bool (*decode)(arena_t *arena, text_t encoded, text_t *bytes);
 } encoding_t;
 
+/* In either case, as it is written in DNS names. OpenSSL has no base32. */
+static bool base32_decode(arena_t *arena, text_t encoded, text_t *bytes) {
+    char *out = arena_reserve(arena, encoded.size);
+    size_t count = 0;
+    unsigned bits = 0;
+    uint16_t pending = 0;
+    for (size_t i = 0; i < encoded.size; i++) {
+        int symbol = encoded.data[i] | 0x20;
+        if (symbol < 'a' && (symbol < '2' || symbol > '7')) {
+            return false;
+        }
+        pending = (uint16_t)(pending << 5 | (symbol >= 'a' ? symbol - 'a' : symbol - '2' + 26));
+        bits += 5;
+        if (bits >= 8) {
+            bits -= 8;
+            out[count++] = (char)(pending >> bits & 0xff);
+        }
+    }
+    *bytes = (text_t){out, count};
+    return true;
+}
+
 static const encoding_t encodings[] = {
     {'f', false, 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
+    {'z', false, 8, WINDOW_BYTES * 8 / 5, base32_decode},
     {'z', true, 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
 };
 

@@ -122,3 +122,15 @@ Test(redact, learns_from_one_string_what_to_hide_in_an_earlier_one) {
     assert_text(tree_text(tree, "named"), "aws_secret_access_key = [redacted]");
     json_decref(tree);
 }
+
+Test(redact, sees_through_reversal_rot13_and_base32) {
+    static const char *const disguises[] = {
+        "iN0oX6uM3eAsJ5fGdH18cYbW4zTkR9+pLx2/nV7q",
+        "d7Ia/2kYc+9ExGm4JoLp81UqTs5WfNr3Zh6Kb0Av",
+        "NM6XCN2WNYXTE6CMOAVTSUTLKR5DIV3CLFRTQMKIMRDWMNKKONAWKM2NOU3FQ3ZQJZUQ",
+        "xcn2wnyxte6cmoavtsutlkr5div3clfrtqmkimrdwmnkkonawkm2nou3fq3zqjzuq",
+    };
+    for (size_t i = 0; i < COUNT_OF(disguises); i++) {
+        assert_text(redacted(text_from(disguises[i])), "[redacted]");
+    }
+}
