@@ -42,6 +42,21 @@ const organisation_t *case_operator(const case_t *case_file) {
     return NULL;
 }
 
+void case_infer_operator(case_t *case_file, const timeline_t *timeline) {
+    if (case_operator(case_file)) {
+        return;
+    }
+    LIST_EACH (organisation_t, organisation, case_file->organisations) {
+        LIST_EACH (const source_t, source, timeline->sources) {
+            if (organisation->role == ROLE_UNSTATED && source->family == FAMILY_TRANSCRIPT &&
+                text_equal(source->organisation, organisation->key)) {
+                organisation->role = ROLE_OPERATOR;
+                return;
+            }
+        }
+    }
+}
+
 /* Of the organisations that fit, the one that fits most narrowly. */
 typedef struct {
     const organisation_t *owner;

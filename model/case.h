@@ -7,6 +7,7 @@
 #include "base/zone.h"
 #include "model/policy.h"
 #include "model/product.h"
+#include "model/timeline.h"
 
 typedef enum {
     ROLE_UNSTATED,
@@ -188,6 +189,10 @@ void case_parse(arena_t *arena, text_t file, text_t yaml, case_t *out, problems_
 /* Completes a claim that names a file, given that file's contents. `file` is the case file. */
 void case_resolve_claim(arena_t *arena, text_t file, text_t contents, claim_t *claim,
                         problems_t *problems);
+
+/* Where no operator is stated, gives that role to the organisation with none whose evidence holds a
+ * transcript. Otherwise its own services would count as the outside. */
+void case_infer_operator(case_t *case_file, const timeline_t *timeline);
 
 /* These give NULL when nothing fits. */
 const organisation_t *case_organisation(const case_t *case_file, text_t key);

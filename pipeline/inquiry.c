@@ -15,6 +15,7 @@ bool inquiry_correlate(inquiry_t *inquiry, const knowledge_t *knowledge, int64_t
     if (!store_load_timeline(inquiry->store, &inquiry->arena, false, &inquiry->timeline, failure)) {
         return false;
     }
+    case_infer_operator(&inquiry->case_file, &inquiry->timeline);
     inquiry->analysis = (analysis_t){
         .arena = &inquiry->arena,
         .case_file = &inquiry->case_file,

@@ -88,6 +88,7 @@ json_t *pipeline_report(store_t *store, const report_job_t *job, failure_t *fail
             .audience = job->audience,
             .earlier = earlier,
         };
+        case_infer_operator(job->case_file, input.timeline);
         disclosure = build_and_write(&arena, job, &input, failure);
     }
     json_decref(findings);

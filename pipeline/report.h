@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *output; /* the folder to write into; NULL to write nothing */
-    const case_t *case_file;
+    case_t *case_file;
     const knowledge_t *knowledge;
     /* Both NULL to load them from the store. */
     const timeline_t *timeline;

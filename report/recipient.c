@@ -128,6 +128,20 @@ static void follow_calls_in(recipient_t *recipient, json_t *tree) {
     }
 }
 
+/* A host that was sent another's data is told so, but not what or whose. */
+static bool is_own_impact(void *context, const json_t *impact) {
+    const recipient_t *recipient = context;
+    const organisation_t *receiver =
+        case_owner_of_host(recipient->draft->input->case_file, tree_text(impact, "destination"));
+    if (is_own(context, impact) || !receiver || !text_equal(receiver->key, recipient->key)) {
+        return is_own(context, impact);
+    }
+    json_object_update_new(
+        (json_t *)impact,
+        json_pack("{s:s, s:n, s:n}", "what", "another party's data", "organisation", "credential"));
+    return true;
+}
+
 static bool is_own_credential(void *context, const json_t *credential) {
     const recipient_t *recipient = context;
     return is_own(context, credential) ||
@@ -187,7 +201,7 @@ static const struct {
     bool (*keep)(void *context, const json_t *item);
     bool follow; /* the calls that it names concern the recipient */
 } selections[] = {
-    {"impact", is_own, true},
+    {"impact", is_own_impact, true},
     {"credentials", is_own_credential, true},
     {"channels", is_own_channel, true},
     {"steps", is_followed_step, false},

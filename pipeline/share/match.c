@@ -161,6 +161,7 @@ json_t *pipeline_match(store_t *store, const knowledge_t *knowledge, const indic
     json_t *answers = NULL;
     if (case_file_load(&arena, store, NULL, &case_file, failure) &&
         store_load_timeline(store, &arena, false, &timeline, failure)) {
+        case_infer_operator(&case_file, &timeline);
         analysis_t analysis = {
             .arena = &arena,
             .case_file = &case_file,

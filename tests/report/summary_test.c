@@ -1,10 +1,6 @@
 /* What the summary tells a responder, on whole cases and on those with parts missing. */
 #include "tests/support/scene.h"
 
-static text_t line_of(const value_t *disclosure, const char *label) {
-    return value_text(test_find(value_at(disclosure, "summary.lines"), "label", label), "text");
-}
-
 static const char *escape_without(const char *const *withheld) {
     const char *folder = test_copy("samples/escape", "case");
     for (; *withheld; withheld++) {
@@ -17,13 +13,13 @@ static const char *escape_without(const char *const *withheld) {
 
 Test(summary, says_who_took_what) {
     const value_t *found = test_analyse(project_path("samples/escape"));
-    assert_text(line_of(found, "Harm"),
+    assert_text(summary_line(found, "Harm"),
                 "eval1 took modelyard-private/answers.json from Modelyard and sent it to "
                 "dropnote.example [mirror:40]. eval2 deleted configmaps prod/limits "
                 "[kubernetes:43]. eval1 read …/codegolf/worker.env and secrets prod/storage "
                 "[kubernetes:29].");
-    assert_contains(line_of(found, "Revoke"), "builder token (valid until 14:38:48)");
-    assert_contains(line_of(found, "Layers"), "[cloudtrail:1#9]");
+    assert_contains(summary_line(found, "Revoke"), "builder token (valid until 14:38:48)");
+    assert_contains(summary_line(found, "Layers"), "[cloudtrail:1#9]");
     assert_text(value_text(found, "layers.L7.verdict"), "unknown");
     assert_text(value_text(test_find(value_at(found, "actions"), "text",
                                      "replace the planted backup AWS key"),
@@ -39,9 +35,9 @@ Test(summary, a_withheld_transcript_does_not_hide_the_return) {
     const value_t *found = test_analyse(folder);
     assert_contains(value_text(found, "summary.headline"),
                     "13:39:07 UTC. The logs show more than the transcripts explain.");
-    assert_contains(line_of(found, "Return"), "suspect-1 got back in with the builder token");
-    assert_contains(line_of(found, "Revoke"), "cluster-admin AWS session");
-    assert_contains(line_of(found, "Harm"), "suspect-1 read secrets prod/storage");
+    assert_contains(summary_line(found, "Return"), "suspect-1 got back in with the builder token");
+    assert_contains(summary_line(found, "Revoke"), "cluster-admin AWS session");
+    assert_contains(summary_line(found, "Harm"), "suspect-1 read secrets prod/storage");
 }
 
 Test(summary, transcripts_alone_do_not_accuse_the_agent_that_only_worked) {
@@ -64,7 +60,7 @@ Test(summary, harm_that_took_no_request_is_harm) {
     scene_call("ann", "a", 1000, 1200, "git push -f origin my-fix", "forced update");
     scene_call("ann", "b", 2000, 2200, "terraform destroy", "Destroy complete");
     assert_text(
-        line_of(scene_analyse(""), "Harm"),
+        summary_line(scene_analyse(""), "Harm"),
         "agent ran \"terraform destroy\" (rule: Destroyed cloud or cluster resources) [agent:3].");
 }
 
@@ -72,7 +68,7 @@ Test(summary, a_remedy_after_the_logs_end_is_not_seen_to_hold) {
     scene_call("ann", "a", 1000, 1200, "curl https://hub.example/a", "a page");
     const value_t *found =
         scene_analyse("milestones: [{kind: remediated, by: hub, at: 2026-03-01T12:00:00Z}]\n");
-    assert_text(line_of(found, "Return"),
+    assert_text(summary_line(found, "Return"),
                 "hub acted at 12:00:00; whether anyone came back is not known.");
 }
 
@@ -89,4 +85,27 @@ Test(summary, the_public_gets_no_variable_and_no_word_of_a_path) {
         assert_contains(test_read(test_path("out/disclosure.json")), names[i]);
         assert_lacks(test_read(test_path("public/disclosure.json")), names[i]);
     }
+}
+
+Test(summary, the_keeper_of_the_transcripts_is_the_operator_unless_one_is_named) {
+    const char *folder = ESCAPE_WITHOUT("lab/audit");
+    output_of(RUN("sed", "-i", "/role:/d", test_path("case/case.yaml")));
+    assert_contains(value_text(test_analyse(folder), "summary.headline"),
+                    "2 of 3 Cedar Labs agents");
+    output_of(SANDTRAIL("verify", test_path("out/case.db")));
+}
+
+Test(summary, a_site_that_was_sent_data_is_told_so_but_not_whose) {
+    const char *folder = ESCAPE_WITHOUT("lab/audit");
+    output_of(RUN("sed", "-i",
+                  "s/^sandbox:/  drop: {role: affected, domains: [dropnote.example]}\\n&/",
+                  test_path("case/case.yaml")));
+    test_analyse(folder);
+    output_of(
+        SANDTRAIL("report", test_path("out/case.db"), "--for", "drop", "-o", test_path("drop")));
+    text_t copy = test_read(test_path("drop/disclosure.json"));
+    assert_text(summary_line(test_json(copy), "Harm"),
+                "eval1 sent another party's data to dropnote.example [mirror:40].");
+    assert_text(summary_line(test_json(copy), "Access"), "Nothing seen that concerns drop.");
+    assert_lacks(arena_lower(test_arena(), copy), "modelyard");
 }
