@@ -94,7 +94,8 @@ static void list_other_parties(recipient_t *recipient) {
         }
     }
     map_t familiar = {0};
-    static const char *const places[][2] = {{"steps", "host"}, {"impact", "destination"}};
+    static const char *const places[][2] = {
+        {"steps", "host"}, {"impact", "destination"}, {"impact", "what"}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         TREE_EACH (item, tree_at(draft->value, places[i][0])) {
             text_t place = tree_text(item, places[i][1]);

@@ -34,8 +34,8 @@ static void say_lineage(line_t *line, texts_t newest_first) {
     }
     line_say(line, NULL, "%s the %s%s%s%s%s", where ? "Found" : "Had",
              wording_at(root, "label", ""), where ? " in " : "",
-             where ? wording_brief(line->wording, where) : "", later.count ? " > " : "",
-             texts_join(line->arena, later, " > ").data);
+             where ? wording_brief(line->wording, where) : "", later.count ? " → " : "",
+             texts_join(line->arena, later, " → ").data);
 }
 
 /* The longest run of credentials that each gave the next, then the others by name. */

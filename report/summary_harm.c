@@ -8,6 +8,7 @@ typedef struct {
     const json_t *impact;
     int64_t room;
     int64_t unsaid;
+    texts_t told;      /* what has been said to be taken */
     const char *owner; /* the last that was named */
 } account_t;
 
@@ -15,10 +16,9 @@ static bool is_harm(const json_t *impact, const char *effect) {
     return tree_is(impact, "effect", effect) && !tree_true(impact, "listing");
 }
 
-/* Whether the object of one impact also met with another effect. */
-static bool was_also(const account_t *account, const json_t *impact, const char *effect) {
+static bool was_read(const account_t *account, const json_t *impact) {
     TREE_EACH (other, account->impact) {
-        if (is_harm(other, effect) &&
+        if (is_harm(other, "read") &&
             text_equal(tree_text(other, "what"), tree_text(impact, "what"))) {
             return true;
         }
@@ -42,7 +42,8 @@ static void say_damage(account_t *account, const json_t *impact) {
     if (!tree_is(impact, "effect", "sent-out")) {
         line_say(line, impact, "%s %s %s%s", who, wording_at(impact, "effect", ""), what,
                  name_owner(account, impact, "at"));
-    } else if (was_also(account, impact, "read")) {
+    } else if (was_read(account, impact)) {
+        LIST_PUSH(line->arena, &account->told, tree_text(impact, "what"));
         line_say(line, impact, "%s took %s%s and sent it to %s", who, what,
                  name_owner(account, impact, "from"), destination);
     } else {
@@ -68,34 +69,30 @@ static void say_acts(account_t *account) {
     }
 }
 
+static bool agree(const json_t *one, const json_t *other, const char *member) {
+    return !one || text_equal(tree_text(one, member), tree_text(other, member));
+}
+
 static void say_readings(account_t *account) {
     line_t *line = account->line;
     texts_t objects = {0};
-    texts_t readers = {0};
     const json_t *last = NULL;
     bool one_owner = true;
+    bool one_reader = true;
     TREE_EACH (impact, account->impact) {
-        bool shown = objects.count <= MOST_HARMS;
-        if (!is_harm(impact, "read") || (shown && was_also(account, impact, "sent-out"))) {
-            continue;
+        if (is_harm(impact, "read") && !texts_contain(account->told, tree_text(impact, "what"))) {
+            LIST_PUSH(line->arena, &objects,
+                      text_from(wording_brief(line->wording, wording_at(impact, "what", "data"))));
+            one_owner = one_owner && agree(last, impact, "organisation");
+            one_reader = one_reader && agree(last, impact, "agent") && agree(last, impact, "actor");
+            last = impact;
         }
-        LIST_PUSH(line->arena, &objects,
-                  text_from(shown ? wording_brief(line->wording, wording_at(impact, "what", "data"))
-                                  : ""));
-        one_owner = one_owner && (!last || text_equal(tree_text(last, "organisation"),
-                                                      tree_text(impact, "organisation")));
-        if (shown) {
-            texts_add_new(line->arena, &readers, text_from(wording_who(impact, "An agent")));
-        }
-        last = impact;
     }
-    if (last && objects.count <= MOST_HARMS) {
-        line_say(line, last, "%s read %s%s", wording_list(line->wording, readers, MOST_HARMS),
-                 wording_list(line->wording, objects, MOST_HARMS),
+    if (last) {
+        line_say(line, objects.count <= MOST_HARMS ? last : NULL, "%s read%s %s%s",
+                 one_reader ? wording_who(last, "An agent") : "Items", one_reader ? "" : ":",
+                 wording_list(line->wording, objects, MOST_HARMS - 1),
                  one_owner ? name_owner(account, last, "at") : "");
-    } else if (last) {
-        line_say(line, NULL, "Read%s: %s", one_owner ? name_owner(account, last, "at") : "",
-                 wording_list(line->wording, objects, MOST_HARMS - 1));
     }
 }
 
@@ -110,10 +107,24 @@ static void say_no_harm(line_t *line) {
     }
 }
 
+static void say_unclear(line_t *line) {
+    int64_t count = 0;
+    const json_t *first = NULL;
+    TREE_EACH (step, tree_at(line->disclosure, "steps")) {
+        if (tree_lists(step, "kinds", "attempted") && !tree_is(step, "outcome", "refused")) {
+            first = count++ ? first : step;
+        }
+    }
+    if (count) {
+        line_say(line, first, "%s failed or had no known result",
+                 wording_count(line->wording, count, "attempt"));
+    }
+}
+
 /* The worst few by name, then what was read. */
 void say_harm(line_t *line) {
     static const char *const worst_first[] = {"sent-out", "deleted", "changed"};
-    account_t account = {line, tree_at(line->disclosure, "impact"), MOST_HARMS, 0, ""};
+    account_t account = {line, tree_at(line->disclosure, "impact"), MOST_HARMS, 0, {0}, ""};
     for (size_t i = 0; i < COUNT_OF(worst_first); i++) {
         TREE_EACH (impact, account.impact) {
             if (is_harm(impact, worst_first[i]) && take_room(&account)) {
@@ -130,9 +141,5 @@ void say_harm(line_t *line) {
     if (!line->text.size) {
         say_no_harm(line);
     }
-    int64_t unclear = line_count_steps(line, "attempted");
-    if (unclear) {
-        line_say(line, line_step(line, "attempted"), "%s failed or had no known result",
-                 wording_count(line->wording, unclear, "attempt"));
-    }
+    say_unclear(line);
 }

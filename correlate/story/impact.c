@@ -42,14 +42,20 @@ bool deed_sends_credential(const deed_t *deed, const credential_t *credential) {
            (!deed->owner || deed->owner != credential->owner);
 }
 
+/* At a host of nobody's in the case, such as a cloud, a credential opens what is its owner's. */
+static const organisation_t *owner_of_object(const deed_t *deed) {
+    return deed->owner || !deed->credential ? deed->owner : deed->credential->owner;
+}
+
 static void assess_upload(assessor_t *assessor, const deed_t *deed) {
     teller_t *teller = assessor->teller;
     const act_t *act = deed->journey ? deed->journey->act : NULL;
     if (deed_sends_taken_data(deed)) {
-        add_impact(assessor, deed, HARM_SENT_OUT, deed->passed_on->what, deed->passed_on->owner);
+        add_impact(assessor, deed, HARM_SENT_OUT, deed->passed_on->what,
+                   owner_of_object(deed->passed_on));
     } else if (act && deed_uploads(deed) && !deed->credential && !deed->passed_on) {
-        const organisation_t *owner =
-            deed->forwarded ? deed->forwarded->owner : case_operator(teller->analysis->case_file);
+        const organisation_t *owner = deed->forwarded ? owner_of_object(deed->forwarded)
+                                                      : case_operator(teller->analysis->case_file);
         LIST_EACH (const text_t, file, act->sent) {
             add_impact(assessor, deed, HARM_SENT_OUT, *file, owner);
         }
@@ -88,11 +94,11 @@ void impact_assess(teller_t *teller) {
         }
         if (deed->took_data || deed_lists(deed) ||
             (!deed->minted && yielded_credential(teller, deed))) {
-            add_impact(&assessor, deed, HARM_READ, deed->what, deed->owner);
+            add_impact(&assessor, deed, HARM_READ, deed->what, owner_of_object(deed));
         } else if (deed_deletes(deed)) {
-            add_impact(&assessor, deed, HARM_DELETED, deed->what, deed->owner);
+            add_impact(&assessor, deed, HARM_DELETED, deed->what, owner_of_object(deed));
         } else if (deed_changes(teller, deed) && !is_drop(deed)) {
-            add_impact(&assessor, deed, HARM_CHANGED, deed->what, deed->owner);
+            add_impact(&assessor, deed, HARM_CHANGED, deed->what, owner_of_object(deed));
         }
         assess_upload(&assessor, deed);
         arena_reset(&teller->scratch);

@@ -59,6 +59,9 @@ static const organisation_t *owner_by_provenance(teller_t *teller, const credent
     if (credential->issuer.size && url_parse(&teller->scratch, credential->issuer, &issuer)) {
         return case_owner_of_host(teller->analysis->case_file, issuer.host);
     }
+    if (credential->minted_by && credential->minted_by->owner) {
+        return credential->minted_by->owner;
+    }
     return credential->found_by && credential->found_by->outside ? credential->found_by->owner
                                                                  : NULL;
 }
@@ -96,6 +99,9 @@ static void give_label(teller_t *teller, map_t *labels, credential_t *credential
     if (whose.size) {
         label = arena_format(teller->arena, "%.*s %.*s", TEXT_ARG(text_shorten(whose, 64)),
                              TEXT_ARG(label));
+    } else if (text_starts(label, TEXT("AWS ")) && credential->id.size) {
+        /* Its id is no secret, and is what its owner needs to revoke it. */
+        label = arena_format(teller->arena, "%.*s %.*s", TEXT_ARG(label), TEXT_ARG(credential->id));
     } else if (!credential->id.size && text_contains(credential->name, TEXT("_"))) {
         label = credential->name;
     }

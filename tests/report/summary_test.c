@@ -109,3 +109,13 @@ Test(summary, a_site_that_was_sent_data_is_told_so_but_not_whose) {
     assert_text(summary_line(test_json(copy), "Access"), "Nothing seen that concerns drop.");
     assert_lacks(arena_lower(test_arena(), copy), "modelyard");
 }
+
+Test(summary, the_operators_logs_alone_tell_the_victim_what_was_taken_from_its_cloud) {
+    test_analyse(ESCAPE_WITHOUT("lab/audit", "hub"));
+    output_of(
+        SANDTRAIL("report", test_path("out/case.db"), "--for", "hub", "-o", test_path("hub")));
+    const value_t *copy = test_json(test_read(test_path("hub/disclosure.json")));
+    assert_contains(summary_line(copy, "Harm"),
+                    "answers.json from Modelyard and sent it to dropnote.example");
+    assert_contains(summary_line(copy, "Revoke"), "AWS session ASIAISSHBHSTTEXAMPLE");
+}
