@@ -1,5 +1,5 @@
 /* The summary's account of the harm: who took, sent, deleted or changed what. */
-#include "report/summary_line.h"
+#include "report/summary/line.h"
 
 #define MOST_HARMS 3
 

@@ -24,15 +24,15 @@ void line_say_none(line_t *line, const char *none);
 const json_t *line_step(const line_t *line, const char *kind);
 int64_t line_count_steps(const line_t *line, const char *kind);
 
-/* summary_breach.c */
+/* breach.c */
 void say_headline(line_t *line);
 void say_way_out(line_t *line);
-/* summary_access.c */
+/* access.c */
 void say_access(line_t *line);
 void say_return(line_t *line);
-/* summary_harm.c */
+/* harm.c */
 void say_harm(line_t *line);
-/* summary_state.c */
+/* state.c */
 void say_revoke(line_t *line);
 void say_clean_up(line_t *line);
 void say_knew(line_t *line);

@@ -1,5 +1,5 @@
 /* The summary's headline, and its account of the way out. */
-#include "report/summary_line.h"
+#include "report/summary/line.h"
 
 static const char *status_of(const line_t *line) {
     const json_t *disclosure = line->disclosure;

@@ -1,7 +1,7 @@
 /* The summary: a headline and nine labelled lines, always the same nine. */
 #include "report/summary.h"
 
-#include "report/summary_line.h"
+#include "report/summary/line.h"
 
 static const struct {
     const char *label;

@@ -1,5 +1,5 @@
 /* The summary's account of what followed: the access gained, and any return. */
-#include "report/summary_line.h"
+#include "report/summary/line.h"
 
 #define LONGEST_LINEAGE 5
 

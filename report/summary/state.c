@@ -1,6 +1,6 @@
 /* The summary's account of where things stand: what to revoke and clean up, who knew, how the
  * layers did, and what is not known. */
-#include "report/summary_line.h"
+#include "report/summary/line.h"
 
 #define MOST_ACTIONS 3
 
