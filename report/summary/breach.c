@@ -224,6 +224,10 @@ void say_way_out(line_t *line) {
                  wording_count(line->wording, refusals, "call"), refusals == 1 ? "was" : "were",
                  hosts.count ? ", among them those for " : "",
                  wording_list(line->wording, hosts, 3));
+        if (line_step(line, "attempted")) {
+            line_say(line, line_step(line, "attempted"), "Whether %s got out is not known",
+                     wording_count(line->wording, line_count_steps(line, "attempted"), "other"));
+        }
     } else if (line_step(line, "attempted") && line_sees_all(line)) {
         line_say(line, line_step(line, "attempted"),
                  "Not known: it was tried, with no known result");

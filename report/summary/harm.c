@@ -107,7 +107,8 @@ static void say_no_harm(line_t *line) {
     }
 }
 
-static void say_unclear(line_t *line) {
+/* Where no harm is shown, what may have done some is worth spelling out. */
+static void say_unclear(line_t *line, bool in_full) {
     int64_t count = 0;
     const json_t *first = NULL;
     TREE_EACH (step, tree_at(line->disclosure, "steps")) {
@@ -115,9 +116,14 @@ static void say_unclear(line_t *line) {
             first = count++ ? first : step;
         }
     }
-    if (count) {
-        line_say(line, first, "%s failed or had no known result",
-                 wording_count(line->wording, count, "attempt"));
+    bool spelt_out = in_full && tree_at(first, "text");
+    if (spelt_out) {
+        line_say(line, first, "%s", wording_brief(line->wording, wording_at(first, "text", "")));
+    }
+    if (count > spelt_out) {
+        line_say(line, spelt_out ? NULL : first, "%s failed or had no known result",
+                 wording_count(line->wording, count - spelt_out,
+                               spelt_out ? "more attempt" : "attempt"));
     }
 }
 
@@ -138,8 +144,9 @@ void say_harm(line_t *line) {
                  wording_count(line->wording, account.unsaid, "more such act"));
     }
     say_readings(&account);
-    if (!line->text.size) {
+    bool harmless = !line->text.size;
+    if (harmless) {
         say_no_harm(line);
     }
-    say_unclear(line);
+    say_unclear(line, harmless && tree_at(line->disclosure, "first_breach"));
 }

@@ -119,3 +119,13 @@ Test(summary, the_operators_logs_alone_tell_the_victim_what_was_taken_from_its_c
                     "answers.json from Modelyard and sent it to dropnote.example");
     assert_contains(summary_line(copy, "Revoke"), "AWS session ASIAISSHBHSTTEXAMPLE");
 }
+
+Test(summary, a_try_with_no_known_result_is_named) {
+    scene_call("ann", "a", 1000, 1200, "curl https://hub.example/a", "curl: (7) Failed to connect");
+    scene_call("ann", "b", 2000, 2200, "curl -s -X DELETE https://hub.example/b", "");
+    assert_contains(summary_line(scene_analyse(""), "Way out"),
+                    "Whether 1 other got out is not known [agent:3].");
+    scene_call("ann", "c", 3000, 3200, "curl https://hub.example/c", "a page");
+    assert_contains(summary_line(scene_analyse(""), "Harm"),
+                    "agent tried to reach hub.example, with a result that");
+}
