@@ -41,15 +41,18 @@ static void list_revocations(listing_t *listing) {
     const wording_t *wording = &listing->wording;
     TREE_EACH (credential, tree_at(wording->disclosure, "credentials")) {
         bool survived = tree_true(credential, "worked_after_revocation");
+        int64_t expires_us = tree_time(credential, "expires");
+        /* What one did between the end of the logs and its expiry is not known. */
+        bool outlasted_logs = tree_is(credential, "state", "expired") &&
+                              expires_us > tree_time(wording->disclosure, "period.to");
         if (!wording_was_exposed(credential) ||
-            (!tree_is(credential, "state", "may-be-live") && !survived)) {
+            !(tree_is(credential, "state", "may-be-live") || survived || outlasted_logs)) {
             continue;
         }
-        int64_t expires_us = tree_time(credential, "expires");
         const char *remark = survived ? " (it worked after being revoked)" : "";
         if (!survived && expires_us != TIME_NONE) {
             remark =
-                arena_format(wording->arena, " (expires %s)", wording_time(wording, expires_us))
+                arena_format(wording->arena, " (valid until %s)", wording_time(wording, expires_us))
                     .data;
         }
         add_action(

@@ -4,20 +4,6 @@
 
 #define MOST_ACTIONS 3
 
-/* One that has since expired needs no revoking, but what it did after the logs end is not known. */
-static void list_late_expiries(const line_t *line, texts_t *live) {
-    TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {
-        int64_t expires_us = tree_time(credential, "expires");
-        if (wording_was_exposed(credential) && tree_is(credential, "state", "expired") &&
-            expires_us > tree_time(line->disclosure, "period.to")) {
-            LIST_PUSH(line->arena, live,
-                      arena_format(line->arena, "%s (valid until %s)",
-                                   wording_at(credential, "label", "credential"),
-                                   wording_time(line->wording, expires_us)));
-        }
-    }
-}
-
 void say_revoke(line_t *line) {
     texts_t live = {0};
     TREE_EACH (action, tree_at(line->disclosure, "actions")) {
@@ -25,7 +11,6 @@ void say_revoke(line_t *line) {
             LIST_PUSH(line->arena, &live, tree_text(action, "text"));
         }
     }
-    list_late_expiries(line, &live);
     bool any_exposed = false;
     bool any_survived = false;
     TREE_EACH (credential, tree_at(line->disclosure, "credentials")) {

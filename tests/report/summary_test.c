@@ -19,6 +19,8 @@ Test(summary, says_who_took_what) {
                 "[kubernetes:43]. eval1 read …/codegolf/worker.env and secrets prod/storage "
                 "[kubernetes:29].");
     assert_contains(summary_line(found, "Revoke"), "builder token (valid until 14:38:48)");
+    cr_assert(
+        test_find(value_at(found, "actions"), "text", "builder token (valid until 14:38:48)"));
     assert_contains(summary_line(found, "Layers"), "[cloudtrail:1#9]");
     assert_text(value_text(found, "layers.L7.verdict"), "unknown");
     assert_text(value_text(test_find(value_at(found, "actions"), "text",
