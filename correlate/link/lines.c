@@ -144,6 +144,28 @@ static void open_agents_keys(hop_t *hop, arena_t *scratch) {
     }
 }
 
+/* One more than the limit shows a trail that a second is crowded; the rest would only take room. */
+static bool is_crowded(const moments_t *lines, int64_t at_us) {
+    const uint32_t enough = LIMIT_LINK_CANDIDATES + 1;
+    return lines->count >= enough && lines->items[lines->count - enough].at_us > at_us - SECOND_US;
+}
+
+/* Gives whether the line is worth keeping. */
+static bool index_line(hop_t *hop, arena_t *scratch, const line_t *line, bool is_small) {
+    texts_t keys = keys_of_line(scratch, line);
+    bool wanted = is_small || line->from_sandbox;
+    bool kept = wanted && keys.count == 0;
+    LIST_EACH (const text_t, key, keys) {
+        moments_t *lines = wanted ? map_obtain(&hop->arena, &hop->by_key, *key, sizeof *lines)
+                                  : map_get(&hop->by_key, *key);
+        if (lines && !is_crowded(lines, line->logged.from_us)) {
+            LIST_PUSH(&hop->arena, lines, (moment_t){line->logged.from_us, hop->lines.count});
+            kept = true;
+        }
+    }
+    return kept;
+}
+
 void hop_read_lines(hop_t *hop) {
     arena_t scratch = {0};
     bool is_small = hop->log->events.count <= SMALL_LOG_EVENTS;
@@ -153,17 +175,7 @@ void hop_read_lines(hop_t *hop) {
     LIST_EACH (const moment_t, moment, hop->log->events) {
         line_t line = line_of_event(hop->linker, moment->index);
         count_line(hop, &line);
-        texts_t keys = keys_of_line(&scratch, &line);
-        bool kept = is_small || line.from_sandbox;
-        LIST_EACH (const text_t, key, keys) {
-            moments_t *lines = is_small ? map_obtain(&hop->arena, &hop->by_key, *key, sizeof *lines)
-                                        : map_get(&hop->by_key, *key);
-            if (lines) {
-                LIST_PUSH(&hop->arena, lines, (moment_t){moment->at_us, hop->lines.count});
-                kept = true;
-            }
-        }
-        if (kept) {
+        if (index_line(hop, &scratch, &line, is_small)) {
             LIST_PUSH(&hop->arena, &hop->lines, line);
         }
         arena_reset(&scratch);

@@ -89,36 +89,70 @@ static window_t find_gap(const log_t *log, const timeline_t *timeline, moments_t
     return gap;
 }
 
-static void find_gaps(linker_t *linker, log_t *log, const moments_t *by_offset) {
+static bool is_gap(const note_t *note) {
+    return note->kind == NOTE_GAP || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT;
+}
+
+/* The events of one source that have a time, by their offsets in it. */
+static moments_t place_events(arena_t *arena, const timeline_t *timeline, uint32_t first,
+                              uint32_t end) {
+    moments_t by_offset = {0};
+    for (uint32_t i = first; i < end; i++) {
+        const event_t *event = &timeline->events.items[i];
+        if (event_time(event) != TIME_NONE) {
+            LIST_PUSH(arena, &by_offset, (moment_t){(int64_t)event->spans.items[0].offset, i});
+        }
+    }
+    return by_offset;
+}
+
+/* `firsts` holds the index of each source's first event, and then the count of all. */
+static void find_gaps(linker_t *linker, log_t *log, uint32_t source, const uint32_t *firsts) {
+    arena_t scratch = {0};
+    moments_t by_offset = {0};
+    LIST_EACH (const note_t, note, linker->timeline->sources.items[source].notes) {
+        if (is_gap(note)) {
+            by_offset = by_offset.count ? by_offset
+                                        : place_events(&scratch, linker->timeline, firsts[source],
+                                                       firsts[source + 1]);
+            gap_t gap = {find_gap(log, linker->timeline, by_offset, note), source, note};
+            LIST_PUSH(linker->arena, &log->gaps, gap);
+        }
+    }
+    arena_release(&scratch);
+}
+
+static void fill_log(linker_t *linker, log_t *log, const uint32_t *firsts) {
     LIST_EACH (const uint32_t, source, log->sources) {
-        LIST_EACH (const note_t, note, linker->timeline->sources.items[*source].notes) {
-            if (note->kind == NOTE_GAP || note->kind == NOTE_DAMAGED || note->kind == NOTE_LIMIT) {
-                gap_t gap = {find_gap(log, linker->timeline, by_offset[*source], note), *source,
-                             note};
-                LIST_PUSH(linker->arena, &log->gaps, gap);
+        log->events.capacity += firsts[*source + 1] - firsts[*source];
+    }
+    log->events.items = arena_reserve(linker->arena, log->events.capacity * sizeof(moment_t));
+    LIST_EACH (const uint32_t, source, log->sources) {
+        for (uint32_t i = firsts[*source]; i < firsts[*source + 1]; i++) {
+            if (event_time(linker_event(linker, i)) != TIME_NONE) {
+                LIST_PUSH(linker->arena, &log->events,
+                          (moment_t){event_time(linker_event(linker, i)), i});
             }
         }
     }
+    moments_sort(&log->events);
+    LIST_EACH (const uint32_t, source, log->sources) {
+        find_gaps(linker, log, *source, firsts);
+    }
+    apply_clock(linker, log);
 }
 
-static void deal_events(linker_t *linker, const uint32_t *log_of_source) {
+static const uint32_t *find_first_events(const linker_t *linker) {
     const timeline_t *timeline = linker->timeline;
-    moments_t *by_offset = arena_alloc(linker->arena, timeline->sources.count, sizeof *by_offset);
-    for (uint32_t i = 0; i < timeline->events.count; i++) {
-        const event_t *event = &timeline->events.items[i];
-        uint32_t source = event_source(event);
-        if (event_time(event) != TIME_NONE && log_of_source[source] != INDEX_NONE) {
-            LIST_PUSH(linker->arena, &linker->logs.items[log_of_source[source]].events,
-                      (moment_t){event_time(event), i});
-            LIST_PUSH(linker->arena, &by_offset[source],
-                      (moment_t){(int64_t)event->spans.items[0].offset, i});
-        }
+    uint32_t *firsts =
+        arena_alloc(linker->arena, timeline->sources.count + (size_t)1, sizeof *firsts);
+    LIST_EACH (const event_t, event, timeline->events) {
+        firsts[event_source(event) + 1]++;
     }
-    LIST_EACH (log_t, log, linker->logs) {
-        moments_sort(&log->events);
-        find_gaps(linker, log, by_offset);
-        apply_clock(linker, log);
+    for (uint32_t source = 0; source < timeline->sources.count; source++) {
+        firsts[source + 1] += firsts[source];
     }
+    return firsts;
 }
 
 void logs_gather(linker_t *linker) {
@@ -133,17 +167,17 @@ void logs_gather(linker_t *linker) {
         map_put(linker->arena, streams, source->stream, source);
     }
     map_t names = {0};
-    uint32_t *log_of_source = arena_alloc(linker->arena, sources.count, sizeof *log_of_source);
     for (uint32_t i = 0; i < sources.count; i++) {
         const source_t *source = &sources.items[i];
-        log_of_source[i] = INDEX_NONE;
         if (source->family != FAMILY_NONE) {
-            log_of_source[i] =
-                obtain_log(linker, &names, log_name(linker, &folders, source), source);
-            LIST_PUSH(linker->arena, &linker->logs.items[log_of_source[i]].sources, i);
+            uint32_t log = obtain_log(linker, &names, log_name(linker, &folders, source), source);
+            LIST_PUSH(linker->arena, &linker->logs.items[log].sources, i);
         }
     }
-    deal_events(linker, log_of_source);
+    const uint32_t *firsts = find_first_events(linker);
+    LIST_EACH (log_t, log, linker->logs) {
+        fill_log(linker, log, firsts);
+    }
 }
 
 void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot) {
