@@ -20,6 +20,7 @@ typedef struct {
     arena_t *arena;
     timeline_t *timeline;
     arena_t scratch;
+    arena_t per_event;
     map_t places; /* by id, in the order of paths */
 } loader_t;
 
@@ -90,6 +91,32 @@ static bool place_spans(const loader_t *loader, const source_place_t *own, event
     return true;
 }
 
+static bool same_traces(traces_t a, traces_t b) {
+    bool same = a.count == b.count;
+    for (uint32_t i = 0; same && i < a.count; i++) {
+        same = a.items[i].type == b.items[i].type && text_equal(a.items[i].value, b.items[i].value);
+    }
+    return same;
+}
+
+static void *copy_items(arena_t *arena, const void *items, size_t size) {
+    return size ? memcpy(arena_reserve(arena, size), items, size) : NULL;
+}
+
+/* Moves an event's lists out of the scratch arena. A flood of like records shares its traces. */
+static void keep_event(loader_t *loader, event_t event) {
+    timeline_t *timeline = loader->timeline;
+    const event_t *last =
+        timeline->events.count ? &timeline->events.items[timeline->events.count - 1] : NULL;
+    event.spans.items =
+        copy_items(loader->arena, event.spans.items, event.spans.count * sizeof(span_t));
+    event.traces.items =
+        last && same_traces(last->traces, event.traces)
+            ? last->traces.items
+            : copy_items(loader->arena, event.traces.items, event.traces.count * sizeof(trace_t));
+    LIST_PUSH(loader->arena, &timeline->events, event);
+}
+
 static void load_pack(loader_t *loader, const source_place_t *place, int64_t first_event,
                       packed_t pack) {
     query_t repeats = query_start(loader->store, "SELECT event, ifnull(occurrence, -1) "
@@ -98,7 +125,8 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
     int64_t next_repeat = query_row(&repeats) ? row_integer(&repeats) : -1;
     for (int64_t number = first_event; pack.rest.size > 0; number++) {
         event_t event;
-        if (!pack_take_event(&pack, loader->arena, &event) || !place_spans(loader, place, &event)) {
+        if (!pack_take_event(&pack, &loader->per_event, &event) ||
+            !place_spans(loader, place, &event)) {
             database_damaged(loader->store, "an event cannot be decoded");
             break;
         }
@@ -113,8 +141,9 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
         }
         if (occurrence >= 0) {
             event.id += (uint64_t)occurrence;
-            LIST_PUSH(loader->arena, &loader->timeline->events, event);
+            keep_event(loader, event);
         }
+        arena_reset(&loader->per_event);
     }
     query_stop(&repeats);
 }
@@ -166,6 +195,7 @@ static bool load(store_t *store, arena_t *arena, bool with_events, bool with_res
         results_load(store, arena, timeline);
     }
     arena_release(&loader.scratch);
+    arena_release(&loader.per_event);
     return database_commit(store, failure);
 }
 
