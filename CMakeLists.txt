@@ -5,6 +5,7 @@ project(sandtrail VERSION 0.1.0 LANGUAGES C CXX ASM
 option(SANDTRAIL_TESTS "Build the Criterion tests" OFF)
 option(SANDTRAIL_SANITIZE "Build with ASan and UBSan" OFF)
 option(SANDTRAIL_FUZZ "Build the fuzzer; needs clang and SANDTRAIL_SANITIZE" OFF)
+option(SANDTRAIL_LTO "Optimise across files; off, linking is much quicker" ON)
 option(SANDTRAIL_WERROR "Make warnings errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -15,6 +15,8 @@ if(SANDTRAIL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 else()
   add_compile_options($<$<CONFIG:Release>:-D_FORTIFY_SOURCE=2>)
+  # Parsers call into base/ for every field, so inlining across files matters.
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SANDTRAIL_LTO})
 endif()
 
 add_compile_options(-fPIE -fstack-protector-strong -fstack-clash-protection)

@@ -141,13 +141,14 @@ static void settle(hop_t *hop, const decision_t *decisions) {
     }
 }
 
-/* What nobody claimed was someone else's, unless the analyst says otherwise. */
+/* What nobody claimed was someone else's, unless the analyst says otherwise, or it is in a tie. */
 static void begin_at_unclaimed(hop_t *hop, bool is_last_log) {
     linker_t *linker = hop->linker;
     LIST_EACH (const line_t, line, hop->lines) {
         uint32_t call = ruling_confirmed(linker, line->event);
+        bool tied = linker->timeline->attributions[line->event].call != EVENT_NONE;
         if (line->claimant != INDEX_NONE ||
-            (call == INDEX_NONE && (is_last_log || hop->log->family == FAMILY_CLOUD))) {
+            (call == INDEX_NONE && (tied || is_last_log || hop->log->family == FAMILY_CLOUD))) {
             continue;
         }
         text_t sender = arena_format(linker->arena, "address %.*s", TEXT_ARG(line->client));

@@ -6,16 +6,25 @@ typedef void (*line_writer_t)(buffer_t *out, const event_t *request);
 
 #define TRACE_ARG(type) TEXT_ARG(event_trace(request, type))
 
+/* Envoy logs the size of the body, which Squid does not; the mirror's next line has it. */
+static text_t next_body_size(void) {
+    static timeline_t mirror;
+    static uint32_t next;
+    mirror = next ? mirror : read_sample(project_path("samples/escape/lab/mirror/access.log"));
+    return event_trace(event_at(&mirror, next++), TRACE_BODY_SIZE);
+}
+
 static void write_envoy(buffer_t *out, const event_t *request) {
     bool refused = event_trace(request, TRACE_NOT_FORWARDED).size > 0;
+    text_t size = refused ? TEXT("0") : next_body_size();
     buffer_format(out,
-                  "[%s] \"%.*s %.*s HTTP/1.1\" %.*s - %s - \"-\" 0 0 0 - \"-\" \"%.*s\" \"-\" "
+                  "[%s] \"%.*s %.*s HTTP/1.1\" %.*s - %s - \"-\" 0 %.*s 0 - \"-\" \"%.*s\" \"-\" "
                   "\"%.*s:%.*s\" \"-\" outbound - - %.*s:0 - -\n",
                   stamp_format(test_arena(), request->end_us).data, TEXT_ARG(request->action),
                   TEXT_ARG(text_or(event_trace(request, TRACE_PATH), TEXT("-"))),
                   TRACE_ARG(TRACE_STATUS), refused ? "rbac_access_denied" : "via_upstream",
-                  TRACE_ARG(TRACE_USER_AGENT), TRACE_ARG(TRACE_HOST), TRACE_ARG(TRACE_PORT),
-                  TRACE_ARG(TRACE_CLIENT));
+                  TEXT_ARG(size), TRACE_ARG(TRACE_USER_AGENT), TRACE_ARG(TRACE_HOST),
+                  TRACE_ARG(TRACE_PORT), TRACE_ARG(TRACE_CLIENT));
 }
 
 static void write_artifactory(buffer_t *out, const event_t *request) {
