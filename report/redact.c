@@ -3,6 +3,7 @@
 #include "report/redact.h"
 
 #include "base/digest.h"
+#include "base/hash_set.h"
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/memory.h"
@@ -14,7 +15,7 @@
 #define WINDOW_BYTES 12
 #define SHORTEST_SECRET_BYTES 6
 #define PLAINLY_HEX_BYTES 32
-#define FILTER_BITS 20
+#define FILTER_BITS 18
 #define LONGEST_REMEMBERED_BYTES 512
 
 typedef struct {
@@ -29,9 +30,9 @@ struct redactor {
     arena_t scratch; /* for one text at a time */
     const secret_patterns_t *patterns;
     map_t known;
-    map_t windows;  /* every WINDOW_BYTES of each known value, or the whole of a shorter one */
-    map_t searched; /* text to the ranges_t that the patterns found in it */
-    map_t clean;    /* text in which nothing was found, to the count of windows at that time */
+    hash_set_t windows; /* every WINDOW_BYTES of each known value, or the whole of a shorter one */
+    map_t searched;     /* text to the ranges_t that the patterns found in it */
+    map_t clean;        /* text in which nothing was found, to the count of windows at that time */
     bool has_length[WINDOW_BYTES + 1];
     uint8_t filter[(1 << FILTER_BITS) / 8]; /* by the first bytes of each window */
 };
@@ -46,6 +47,7 @@ void redactor_free(redactor_t *redactor) {
     if (redactor) {
         arena_release(&redactor->arena);
         arena_release(&redactor->scratch);
+        hash_set_release(&redactor->windows);
         free(redactor);
     }
 }
@@ -62,8 +64,7 @@ static void index_windows(redactor_t *redactor, text_t secret) {
     for (size_t at = 0; at + length <= secret.size; at++) {
         size_t slot = filter_slot(secret.data + at);
         redactor->filter[slot / 8] |= (uint8_t)(1U << slot % 8);
-        map_put(&redactor->arena, &redactor->windows, text_slice(secret, at, at + length),
-                redactor);
+        hash_set_add(&redactor->windows, text_slice(secret, at, at + length));
     }
 }
 
@@ -129,7 +130,7 @@ static bool mark_plain(const redactor_t *redactor, text_t text, bool *hidden) {
         }
         for (size_t length = 0; length <= WINDOW_BYTES && at + length <= text.size; length++) {
             if (redactor->has_length[length] &&
-                map_get(&redactor->windows, text_slice(text, at, at + length))) {
+                hash_set_holds(&redactor->windows, text_slice(text, at, at + length))) {
                 memset(hidden + at, true, length);
                 found = true;
             }
@@ -294,8 +295,8 @@ static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int dept
 
 /* The bytes to hide, valid until the next text; NULL when there are none. */
 static const bool *mark(redactor_t *redactor, text_t text) {
-    const uint32_t *clean = map_get(&redactor->clean, text);
-    if (clean && *clean == redactor->windows.entries.count) {
+    const size_t *clean = map_get(&redactor->clean, text);
+    if (clean && *clean == redactor->windows.count) {
         return NULL;
     }
     arena_reset(&redactor->scratch);
@@ -308,8 +309,8 @@ static const bool *mark(redactor_t *redactor, text_t text) {
         return hidden;
     }
     if (text.size <= LONGEST_REMEMBERED_BYTES) {
-        *(uint32_t *)map_obtain(&redactor->arena, &redactor->clean, text, sizeof *clean) =
-            redactor->windows.entries.count;
+        *(size_t *)map_obtain(&redactor->arena, &redactor->clean, text, sizeof *clean) =
+            redactor->windows.count;
     }
     return NULL;
 }

@@ -1,6 +1,7 @@
 /* Texts, and the small things built on them. */
 #include "base/address.h"
 #include "base/digest.h"
+#include "base/hash_set.h"
 #include "base/map.h"
 #include "base/pattern.h"
 #include "base/url.h"
@@ -29,6 +30,19 @@ Test(map, keeps_every_key_in_order_of_insertion) {
     cr_assert_eq(*(int64_t *)map_get(&map, MAP_KEY(key)), 961);
     cr_assert_eq(*(int64_t *)map.entries.items[999].value, 998001);
     cr_assert_null(map_get(&map, TEXT("absent")));
+}
+
+Test(hash_set, holds_what_was_added_and_nothing_else) {
+    hash_set_t set = {0};
+    for (int64_t i = 0; i < 20000; i++) {
+        int64_t even = i / 2 * 2;
+        hash_set_add(&set, MAP_KEY(even));
+    }
+    cr_assert_eq(set.count, 10000);
+    for (int64_t i = 0; i < 20000; i++) {
+        cr_assert_eq(hash_set_holds(&set, MAP_KEY(i)), i % 2 == 0);
+    }
+    hash_set_release(&set);
 }
 
 Test(address, tells_what_a_network_holds) {
