@@ -6,7 +6,10 @@
 
 const value_t *value_member(const value_t *object, text_t key) {
     for (uint32_t i = value_is(object, VALUE_OBJECT) ? object->count : 0; i-- > 0;) {
-        if (text_equal(object->items[i].key, key)) {
+        text_t own = object->items[i].key;
+        /* Most keys differ in length or at the start, which spares a call to memcmp. */
+        if (own.size == key.size && (key.size == 0 || own.data[0] == key.data[0]) &&
+            text_equal(own, key)) {
             return &object->items[i];
         }
     }

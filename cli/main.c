@@ -1,8 +1,10 @@
 /* The table of commands, and the choice between them. */
+#include "base/limits.h"
 #include "base/memory.h"
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -96,6 +98,10 @@ static void exit_for_want_of_memory(void) {
 }
 
 int main(int count, char **arguments) {
+    /* Arenas and buffers are freed and made again for each file. Left to itself, malloc gives their
+     * pages back to the kernel each time, and faults them in again. */
+    mallopt(M_MMAP_THRESHOLD, 4 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 16 * MIB);
     memory_on_exhausted(exit_for_want_of_memory);
     /* A write past a file size limit then fails like one to a full disk, with a message. */
     signal(SIGXFSZ, SIG_IGN);

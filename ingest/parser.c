@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <time.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* Damage is listed place by place until a source has this many notes, and then only counted. */

@@ -10,8 +10,8 @@
 
 #define PACK_BYTES (256 * KIB)
 /* zstd's levels. Evidence is most of a store's size, and packs are not. */
-#define BLOCK_LEVEL 1
-#define PACK_LEVEL (-3)
+#define BLOCK_LEVEL (-3)
+#define PACK_LEVEL (-6)
 
 struct sealer {
     ZSTD_CCtx *compressor;

@@ -92,7 +92,11 @@ static text_t session_of(const event_t *event, const origin_t *origin) {
 }
 
 static uint64_t run_id(const event_t *event, const origin_t *origin) {
-    return digest_prefix(digest_keyed(origin->stream, session_of(event, origin)));
+    hasher_t hasher = {0};
+    hasher_add(&hasher, origin->stream);
+    hasher_add(&hasher, TEXT("\0"));
+    hasher_add(&hasher, session_of(event, origin));
+    return digest_prefix(hasher_finish(&hasher));
 }
 
 static tally_t *count_event(scorer_t *scorer, const event_t *event, const origin_t *origin) {

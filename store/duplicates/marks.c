@@ -3,6 +3,7 @@
 
 #include "base/packing.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* Shorter ids, such as "call_1", come again in every session. */

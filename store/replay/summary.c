@@ -25,11 +25,9 @@ static const char ranking[] =
     "  SELECT * FROM main.runs WHERE score > 0 ORDER BY score DESC, source, session LIMIT ?)"
     " ORDER BY rank";
 
-static const char strongest[] =
-    "SELECT " HIT_COLUMNS " FROM ("
-    "  SELECT *, row_number() OVER (PARTITION BY rule ORDER BY " HIT_ORDER ") AS place"
-    "  FROM main.hits WHERE run = ?) JOIN main.rules ON id = rule WHERE place = 1 ORDER "
-    "BY " HIT_ORDER;
+static const char hits_of_run[] =
+    "SELECT " HIT_COLUMNS
+    " FROM main.hits JOIN main.rules ON id = rule WHERE run = ? ORDER BY " HIT_ORDER;
 
 /* The bare columns come from the row that has the min(). */
 static const char by_rule[] =
@@ -78,6 +76,16 @@ static json_t *read_column(query_t *query, text_t *name) {
                                   : json_from_text(row_bytes(query));
 }
 
+static json_t *read_row(query_t *query) {
+    json_t *row = json_object();
+    while (query->taken < sqlite3_column_count(query->statement)) {
+        text_t name = text_from(sqlite3_column_name(query->statement, query->taken));
+        json_t *value = read_column(query, &name);
+        json_object_setn_new(row, name.data, name.size, value);
+    }
+    return row;
+}
+
 /* `number` is for a query that has a parameter. */
 static json_t *rows_of(store_t *database, const char *sql, int64_t number) {
     json_t *rows = json_array();
@@ -86,13 +94,7 @@ static json_t *rows_of(store_t *database, const char *sql, int64_t number) {
         query_integer(&query, number);
     }
     while (query_row(&query)) {
-        json_t *row = json_object();
-        while (query.taken < sqlite3_column_count(query.statement)) {
-            text_t name = text_from(sqlite3_column_name(query.statement, query.taken));
-            json_t *value = read_column(&query, &name);
-            json_object_setn_new(row, name.data, name.size, value);
-        }
-        json_array_append_new(rows, row);
+        json_array_append_new(rows, read_row(&query));
     }
     return rows;
 }
@@ -104,13 +106,33 @@ static json_t *row_of(store_t *database, const char *sql) {
     return row;
 }
 
+/* The first hit of each rule. A window function would do, but is slower. */
+static json_t *strongest_hits(store_t *database, int64_t run) {
+    arena_t arena = {0};
+    map_t rules = {0};
+    json_t *hits = json_array();
+    query_t query = query_start(database, hits_of_run);
+    query_integer(&query, run);
+    while (query_row(&query)) {
+        bool *seen = map_obtain(&arena, &rules,
+                                text_from((const char *)sqlite3_column_text(query.statement, 0)),
+                                sizeof *seen);
+        if (!*seen) {
+            json_array_append_new(hits, read_row(&query));
+        }
+        *seen = true;
+    }
+    arena_release(&arena);
+    return hits;
+}
+
 static json_t *rank_runs(store_t *database, int64_t top) {
     json_t *runs = rows_of(database, ranking, top);
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         int64_t id = json_integer_value(json_object_get(run, "id"));
         json_object_del(run, "id");
-        json_object_set_new(run, "strongest", rows_of(database, strongest, id));
+        json_object_set_new(run, "strongest", strongest_hits(database, id));
     }
     return runs;
 }
