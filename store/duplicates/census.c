@@ -4,56 +4,61 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* Packed, so that a look-up touches one cache line in as little memory as can be. */
+struct __attribute__((packed)) census_slot {
+    uint64_t hash;
+    uint32_t count;
+};
 
 census_t census_create(size_t expected) {
     size_t size = 64;
     while (size < 2 * expected) {
         size *= 2;
     }
-    return (census_t){memory_alloc(size, sizeof(uint64_t)), memory_alloc(size, sizeof(uint32_t)),
-                      size, 0, false};
+    /* Written through once, in order: fresh pages that are read before they are written fault
+     * twice. */
+    struct census_slot *slots = memory_resize(NULL, size, sizeof *slots);
+    explicit_bzero(slots, size * sizeof *slots);
+    return (census_t){.slots = slots, .size = size};
 }
 
-static size_t slot_of(const census_t *census, uint64_t hash) {
-    size_t slot = (hash >> 32) & (census->size - 1);
-    while (census->counts[slot] > 0 && census->hashes[slot] != hash) {
-        slot = (slot + 1) & (census->size - 1);
+static struct census_slot *slot_of(const census_t *census, uint64_t hash) {
+    size_t at = (hash >> 32) & (census->size - 1);
+    while (census->slots[at].count > 0 && census->slots[at].hash != hash) {
+        at = (at + 1) & (census->size - 1);
     }
-    return slot;
+    return &census->slots[at];
 }
 
 static void grow(census_t *census) {
     census_t larger = census_create(census->size);
     for (size_t i = 0; i < census->size; i++) {
-        if (census->counts[i] > 0) {
-            size_t slot = slot_of(&larger, census->hashes[i]);
-            larger.hashes[slot] = census->hashes[i];
-            larger.counts[slot] = census->counts[i];
+        if (census->slots[i].count > 0) {
+            *slot_of(&larger, census->slots[i].hash) = census->slots[i];
         }
     }
-    census_t smaller = *census;
-    census->hashes = larger.hashes;
-    census->counts = larger.counts;
+    free(census->slots);
+    census->slots = larger.slots;
     census->size = larger.size;
-    census_release(&smaller);
 }
 
 uint32_t census_add(census_t *census, uint64_t hash) {
     if (census->used > census->size / 4 * 3) {
         grow(census);
     }
-    size_t slot = slot_of(census, hash);
-    census->used += census->counts[slot] == 0;
-    census->repeated |= census->counts[slot] > 0;
-    census->hashes[slot] = hash;
-    return census->counts[slot]++;
+    struct census_slot *slot = slot_of(census, hash);
+    census->used += slot->count == 0;
+    census->repeated |= slot->count > 0;
+    slot->hash = hash;
+    return slot->count++;
 }
 
 uint32_t census_count(const census_t *census, uint64_t hash) {
-    return census->counts[slot_of(census, hash)];
+    return slot_of(census, hash)->count;
 }
 
 void census_release(census_t *census) {
-    free(census->hashes);
-    free(census->counts);
+    free(census->slots);
 }

@@ -6,9 +6,8 @@
 #include <stdint.h>
 
 typedef struct {
-    uint64_t *hashes;
-    uint32_t *counts; /* 0 for a free slot */
-    size_t size;      /* a power of two */
+    struct census_slot *slots;
+    size_t size; /* a power of two */
     size_t used;
     bool repeated; /* some hash has come twice */
 } census_t;
