@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 STAGES = {"ingest", "correlate", "report"}
 FOUNDATION = {"base", "model", "store", "detect"}
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, set[str]] = {
     "base": set(),
     "model": {"base"},
     "store": {"base", "model"},

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jsonschema  # type: ignore[import]
+import jsonschema
 
 Json = dict[str, Any]
 FLOW_TYPES = {f"attack-{name}" for name in ("flow", "action", "asset", "condition", "operator")}
