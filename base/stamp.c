@@ -230,7 +230,7 @@ static bool parse_civil(text_t rest, int default_year, stamp_t *stamp) {
 static bool parse_count(text_t rest, size_t digits, stamp_t *stamp) {
     /* Seconds have 9 or 10 digits, and each finer unit three more. */
     size_t finer = (digits - 8) / 3;
-    int32_t unit_us = finer == 0 ? SECOND_US : finer == 1 ? MILLISECOND_US : 1;
+    int32_t unit_us = (int32_t)(finer == 0 ? SECOND_US : finer == 1 ? MILLISECOND_US : 1);
     int64_t count = 0;
     if (finer > 3 || !text_to_integer(text_slice(rest, 0, digits - (finer == 3 ? 3 : 0)), &count)) {
         return false;

@@ -77,7 +77,7 @@ static hearsay_t meaning_of_status(int status) {
 
 /* Whether a command holds these words whole, as an argument of echo or print would. */
 static bool spells(text_t command, text_t words) {
-    for (size_t at; (at = text_find(command, words)) != TEXT_NOT_FOUND;) {
+    for (size_t at; command.data && (at = text_find(command, words)) != TEXT_NOT_FOUND;) {
         bool opens = at > 0 && text_find_byte(TEXT(" '\""), command.data[at - 1]) != TEXT_NOT_FOUND;
         command = text_skip(command, at + words.size);
         if (opens && (!command.size || !isalpha((uint8_t)command.data[0]))) {

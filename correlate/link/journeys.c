@@ -28,7 +28,7 @@ static void set_destination(const geography_t *geography, const trail_t *trail,
     }
     journey->relay = geography_relay(geography, trail);
     journey->destination = journey->relay.size ? trail->inner : journey->asked;
-    if (journey->relay.size && !trail->inner.host.size) {
+    if (journey->relay.size && !trail->inner.host.size && trail->last_log) {
         const event_t *far = linker_event(linker, trail->last);
         journey->destination =
             (url_t){.host = text_or(event_trace(far, TRACE_HOST), trail->last_log->host),

@@ -101,6 +101,9 @@ void leftovers_link(hop_t *hop) {
             add_candidates(hop, unclaimed, i, &trails, &candidates);
         }
     }
+    if (!trails.items) {
+        return;
+    }
     const decision_t *decisions =
         assignment_solve(&hop->arena, &candidates, hop->lines.count, trails.count);
     LIST_EACH (const moment_t, moment, unclaimed) {

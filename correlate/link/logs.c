@@ -157,6 +157,9 @@ static const uint32_t *find_first_events(const linker_t *linker) {
 
 void logs_gather(linker_t *linker) {
     sources_t sources = linker->timeline->sources;
+    if (!sources.items) {
+        return;
+    }
     map_t folders = {0};
     LIST_EACH (source_t, source, sources) {
         const organisation_t *owner =

@@ -31,8 +31,8 @@ static pairs_t longest_chain(arena_t *arena, pairs_t pairs) {
     for (uint32_t i = 0; i < pairs.count; i++) {
         moment_t end = {pairs.items[i].position, i};
         uint32_t length = moments_within(ends, (window_t){0, end.at_us - 1}).count;
-        pairs.items[i].previous = length ? ends.items[length - 1].index : INDEX_NONE;
-        if (length == ends.count) {
+        pairs.items[i].previous = length && ends.items ? ends.items[length - 1].index : INDEX_NONE;
+        if (length == ends.count || !ends.items) {
             LIST_PUSH(arena, &ends, end);
         } else if (end.at_us < ends.items[length].at_us) {
             ends.items[length] = end;

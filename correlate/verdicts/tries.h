@@ -21,10 +21,10 @@ typedef struct {
 } try_t;
 
 typedef struct {
-    uint32_t count; /* of calls */
     try_t first;
     indexes_t evidence;
-    bool logged; /* a log shows the result, and not only the transcript */
+    uint32_t count; /* of calls */
+    bool logged;    /* a log shows the result, and not only the transcript */
 } tries_t;
 
 /* Fills in a tally for each kind. For L4 it leaves out what the journeys already show. */
