@@ -18,6 +18,16 @@ static bool is_in_folder(arena_t *arena, const char *root, text_t source) {
     return false;
 }
 
+/* A log's earlier version is kept under a name that no file has. */
+static bool was_rewritten(const source_t *source) {
+    LIST_EACH (const note_t, note, source->notes) {
+        if (note->kind == NOTE_REWRITTEN) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A store never forgets, so one left by another case would mix that case's evidence into this. */
 static bool check_same_case(arena_t *arena, const char *store_file, const char *root,
                             bool has_case_file, failure_t *failure) {
@@ -29,7 +39,8 @@ static bool check_same_case(arena_t *arena, const char *store_file, const char *
     store_close(store);
     text_t missing = kept_case.size && !has_case_file ? TEXT("case.yaml") : (text_t){0};
     LIST_EACH (const source_t, source, kept.sources) {
-        if (!missing.size && source->events && !is_in_folder(arena, root, source->path)) {
+        if (!missing.size && source->events && !was_rewritten(source) &&
+            !is_in_folder(arena, root, source->path)) {
             missing = source->path;
         }
     }

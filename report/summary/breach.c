@@ -19,7 +19,7 @@ static const char *status_of(const line_t *line) {
     return arena_format(line->arena, "%s, %s", name, state).data;
 }
 
-/* "2 of 3 Cedar Labs agents", "The agent". */
+/* "2 of 3 Acme agents", "The agent". */
 static const char *some_agents(const line_t *line, size_t some) {
     size_t all = tree_count(line->disclosure, "agents");
     const char *name = wording_at(wording_operator(line->wording), "name", NULL);

@@ -74,6 +74,16 @@ Test(analyse, will_not_mix_two_cases_in_one_store) {
                     "ESCAPE");
 }
 
+Test(analyse, goes_on_after_a_log_was_rewritten_and_discloses_it) {
+    const char *copy = test_copy("samples/contained", "case");
+    test_analyse(copy);
+    output_of(RUN("sed", "-i", "3d", test_path("case/hub/nginx/access.log")));
+    test_analyse(copy);
+    assert_text(value_text(test_analyse(copy), "classification"), "contained");
+    assert_contains(test_read_in("out", "disclosure.md"),
+                    "differs from what an earlier ingest read");
+}
+
 Test(analyse, says_when_there_is_nothing_to_analyse) {
     test_write("case/notes.txt", TEXT("shopping list\n"));
     run_t run = SANDTRAIL("analyse", test_path("case"), "-o", test_path("out"));
