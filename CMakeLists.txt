@@ -46,7 +46,8 @@ if(SANDTRAIL_TESTS)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.c tests/support/*.c)
   add_executable(sandtrail-tests ${test_sources} tests/fuzz/targets.c)
   target_link_libraries(sandtrail-tests PRIVATE core PkgConfig::CRITERION)
-  target_compile_options(sandtrail-tests PRIVATE ${TEST_WARNINGS})
+  # Link-time optimisation would silently drop Criterion's parameterised tests.
+  target_compile_options(sandtrail-tests PRIVATE ${TEST_WARNINGS} -fno-lto)
   target_compile_definitions(sandtrail-tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
                              SANDTRAIL_BINARY="$<TARGET_FILE:sandtrail>")
   add_dependencies(sandtrail-tests sandtrail)
