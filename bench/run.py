@@ -34,6 +34,7 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "transcripts": lambda path: inputs.transcripts(path, CALLS),
     "transcripts-x10": lambda path: inputs.transcripts(path, 10 * CALLS),
     "small-transcripts": lambda path: inputs.small_transcripts(path, 141_000),
+    "access.db": lambda path: make_store(path, "access.log"),
     "case": lambda path: inputs.tiled_case(path, CALLS),
 }
 
@@ -81,6 +82,7 @@ OPTIONAL = [
               ingest("cloudtrail.jsonl"), 12),
     Benchmark("access-x10", ingest("access-x10.log"), "a tenth", ingest("access.log"), 12),
     Benchmark("replay-x10", replay("transcripts-x10"), "a tenth", replay("transcripts"), 12),
+    Benchmark("replay-store", replay("access.db")),
     Benchmark("small-transcripts", replay("small-transcripts")),
     Benchmark("sigma", replay("transcripts") + ' --rules "$SIGMA_RULES"', "built-in rules",
               replay("transcripts"), 1.5),
@@ -106,6 +108,12 @@ def make_input(name: str) -> None:
     partial = WORK / f"{name}.partial"
     MAKERS[name](partial)
     partial.rename(WORK / name)
+
+
+def make_store(path: Path, log: str) -> None:
+    make_inputs(log)
+    subprocess.run(f"{SANDTRAIL} ingest {path.name} {log}", shell=True, cwd=WORK, check=True,
+                   stdout=subprocess.DEVNULL)
 
 
 def measure(command: str) -> Measure:

@@ -136,8 +136,16 @@ static text_t find_head(window_t *window) {
     return text_trim(window_ahead(window, INPUT_PEEK_BYTES));
 }
 
+bool detection_is_database(text_t head) {
+    return text_starts(head, TEXT("SQLite format 3\0"));
+}
+
 static void run_passes(detector_t *detector) {
     text_t head = find_head(&detector->window);
+    if (detection_is_database(head)) {
+        detector->met_anything = true;
+        return;
+    }
     bool json_first = text_starts(head, TEXT("{")) || text_starts(head, TEXT("["));
     if (json_first) {
         run_json_passes(detector);

@@ -13,3 +13,6 @@ typedef struct {
 
 /* Asks every format's probe. Most sure answers win, then most weak ones, then the earlier row. */
 detection_t detection_run(input_t *input, text_t path, formats_t formats);
+/* Whether a file that starts so is SQLite's. No format fits one, though its pages may hold runs of
+ * a log's lines. */
+bool detection_is_database(text_t head);

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "ingest/bytes/input.h"
+#include "ingest/detection.h"
 
 #include <fnmatch.h>
 
@@ -12,14 +12,14 @@
 
 static const text_t application_ids[] = {TEXT_INIT("Sand"), TEXT_INIT("STrp")};
 
-static bool is_own_database(const char *path) {
+bool own_output_is_database(const char *path) {
     trouble_t trouble = {0};
     saved_input_t file;
     saved_input_start(&file, &(evidence_file_t){.location = path}, &trouble);
     text_t head = input_peek(&file.input);
     bool own = false;
     for (size_t i = 0; i < COUNT_OF(application_ids); i++) {
-        own |= text_starts(head, TEXT("SQLite format 3")) &&
+        own |= detection_is_database(head) &&
                text_starts(text_skip(head, APPLICATION_ID_OFFSET), application_ids[i]);
     }
     saved_input_close(&file);
@@ -43,9 +43,9 @@ static const struct {
     const char *witness; /* NULL for the file itself */
     bool (*test)(const char *path);
 } outputs[] = {
-    {"*.@(db|sqlite)", NULL, is_own_database},
-    {"@(case.db-journal|disclosure.*)", "case.db", is_own_database},
-    {"replay.*", "replay.db", is_own_database},
+    {"*.@(db|sqlite)", NULL, own_output_is_database},
+    {"@(case.db-journal|disclosure.*)", "case.db", own_output_is_database},
+    {"replay.*", "replay.db", own_output_is_database},
     {"@(disclosure.*|timeline.*|draft-*.md|SHA256SUMS)", "SHA256SUMS", is_report_list},
 };
 

@@ -46,6 +46,7 @@ typedef struct {
     text_t format;
     family_t family;
     text_t organisation; /* a key in the case file; empty when not known */
+    bool outdated;       /* an earlier version of a file, which a store keeps as "path@1" */
 
     digest_t saved_digest;
     uint64_t saved_size;

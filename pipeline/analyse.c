@@ -1,9 +1,9 @@
 #include "pipeline/analyse.h"
 
 #include "base/file.h"
+#include "pipeline/case_file.h"
 #include "pipeline/ingest.h"
 
-#include "pipeline/case_file.h"
 #include <errno.h>
 #include <stdio.h>
 
@@ -18,16 +18,6 @@ static bool is_in_folder(arena_t *arena, const char *root, text_t source) {
     return false;
 }
 
-/* A log's earlier version is kept under a name that no file has. */
-static bool was_rewritten(const source_t *source) {
-    LIST_EACH (const note_t, note, source->notes) {
-        if (note->kind == NOTE_REWRITTEN) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A store never forgets, so one left by another case would mix that case's evidence into this. */
 static bool check_same_case(arena_t *arena, const char *store_file, const char *root,
                             bool has_case_file, failure_t *failure) {
@@ -35,11 +25,11 @@ static bool check_same_case(arena_t *arena, const char *store_file, const char *
     timeline_t kept = {0};
     text_t kept_case = {0};
     bool same = store && store_load_sources(store, arena, &kept, failure) &&
-                store_get_document(store, arena, "case.yaml", &kept_case, failure);
+                store_get_document(store, arena, CASE_DOCUMENT, &kept_case, failure);
     store_close(store);
-    text_t missing = kept_case.size && !has_case_file ? TEXT("case.yaml") : (text_t){0};
+    text_t missing = kept_case.size && !has_case_file ? TEXT(CASE_DOCUMENT) : (text_t){0};
     LIST_EACH (const source_t, source, kept.sources) {
-        if (!missing.size && source->events && !was_rewritten(source) &&
+        if (!missing.size && source->events && !source->outdated &&
             !is_in_folder(arena, root, source->path)) {
             missing = source->path;
         }

@@ -8,7 +8,6 @@
 
 #include <dirent.h>
 
-#define CASE_DOCUMENT "case.yaml"
 #define SCORES_DOCUMENT "claimed-scores"
 
 /* From `path`, or from the store when that is NULL. */

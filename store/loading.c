@@ -19,7 +19,11 @@ typedef struct {
     store_t *store;
     arena_t *arena;
     timeline_t *timeline;
+    void (*visit)(void *context, const event_t *event);
+    void *context;
+    arena_t *texts; /* for packs and records: `arena`, or else `per_pack` */
     arena_t scratch;
+    arena_t per_pack;
     arena_t per_event;
     map_t places; /* by id, in the order of paths */
 } loader_t;
@@ -54,6 +58,7 @@ static source_t row_source(query_t *query, arena_t *arena) {
     source.events = (uint64_t)row_integer(query);
     source.first_us = row_time(query);
     source.last_us = row_time(query);
+    source.outdated = row_integer(query);
     return source;
 }
 
@@ -62,11 +67,11 @@ static void load_sources(loader_t *loader) {
     sources->capacity =
         (uint32_t)database_ask(loader->store, "SELECT count(*) FROM stored_source", 0);
     sources->items = arena_reserve(loader->arena, sources->capacity * sizeof(source_t));
-    query_t query =
-        query_start(loader->store,
-                    "SELECT id, first_of_stream, path, stream, format, family, organisation,"
-                    " saved_sha256, saved_size, sha256, size, records, skipped, damaged,"
-                    " events - duplicates, first_us, last_us FROM stored_source ORDER BY path, id");
+    query_t query = query_start(
+        loader->store, "SELECT id, first_of_stream, path, stream, format, family, organisation,"
+                       " saved_sha256, saved_size, sha256, size, records, skipped, damaged,"
+                       " events - duplicates, first_us, last_us, outdated FROM stored_source"
+                       " ORDER BY path, id");
     while (query_row(&query)) {
         uint32_t id = (uint32_t)row_integer(&query);
         source_place_t *place =
@@ -104,7 +109,9 @@ static void *copy_items(arena_t *arena, const void *items, size_t size) {
 }
 
 /* Moves an event's lists out of the scratch arena. A flood of like records shares its traces. */
-static void keep_event(loader_t *loader, event_t event) {
+static void keep_event(void *context, const event_t *lent) {
+    loader_t *loader = context;
+    event_t event = *lent;
     timeline_t *timeline = loader->timeline;
     const event_t *last =
         timeline->events.count ? &timeline->events.items[timeline->events.count - 1] : NULL;
@@ -137,11 +144,11 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
         }
         if (occurrence >= 0 && event.json_is_record) {
             event.json =
-                evidence_read(loader->store, loader->arena, place->id, event.spans.items[0]);
+                evidence_read(loader->store, loader->texts, place->id, event.spans.items[0]);
         }
         if (occurrence >= 0) {
             event.id += (uint64_t)occurrence;
-            keep_event(loader, event);
+            loader->visit(loader->context, &event);
         }
         arena_reset(&loader->per_event);
     }
@@ -155,13 +162,27 @@ static void load_packs(loader_t *loader, const source_place_t *place) {
     while (query_row(&query)) {
         int64_t first_event = row_below(&query, UINT32_MAX);
         size_t size = row_below(&query, MOST_PACK_BYTES);
-        char *pack = arena_reserve(loader->arena, size);
+        char *pack = arena_reserve(loader->texts, size);
         if (database_unpack(loader->store, row_bytes(&query), pack, size)) {
             load_pack(loader, place, first_event, (packed_t){.rest = {pack, size}});
         } else {
             database_damaged(loader->store, "a pack of events is unreadable");
         }
+        arena_reset(&loader->per_pack);
     }
+}
+
+static void visit_events(loader_t *loader) {
+    LIST_EACH (const map_entry_t, entry, loader->places.entries) {
+        load_packs(loader, entry->value);
+    }
+}
+
+static bool finish(loader_t *loader, failure_t *failure) {
+    arena_release(&loader->scratch);
+    arena_release(&loader->per_pack);
+    arena_release(&loader->per_event);
+    return database_commit(loader->store, failure);
 }
 
 static void load_events(loader_t *loader) {
@@ -176,9 +197,10 @@ static void load_events(loader_t *loader) {
     }
     loader->timeline->events.items = arena_reserve(loader->arena, count * sizeof(event_t));
     loader->timeline->events.capacity = (uint32_t)count;
-    LIST_EACH (const map_entry_t, entry, loader->places.entries) {
-        load_packs(loader, entry->value);
-    }
+    loader->visit = keep_event;
+    loader->context = loader;
+    loader->texts = loader->arena;
+    visit_events(loader);
 }
 
 static bool load(store_t *store, arena_t *arena, bool with_events, bool with_results,
@@ -194,9 +216,7 @@ static bool load(store_t *store, arena_t *arena, bool with_events, bool with_res
     if (with_results) {
         results_load(store, arena, timeline);
     }
-    arena_release(&loader.scratch);
-    arena_release(&loader.per_event);
-    return database_commit(store, failure);
+    return finish(&loader, failure);
 }
 
 bool store_load_timeline(store_t *store, arena_t *arena, bool with_results, timeline_t *timeline,
@@ -206,4 +226,18 @@ bool store_load_timeline(store_t *store, arena_t *arena, bool with_results, time
 
 bool store_load_sources(store_t *store, arena_t *arena, timeline_t *timeline, failure_t *failure) {
     return load(store, arena, false, true, timeline, failure);
+}
+
+bool store_visit_events(store_t *store, arena_t *arena, sources_t *sources,
+                        void (*visit)(void *context, const event_t *event), void *context,
+                        failure_t *failure) {
+    timeline_t timeline = {0};
+    loader_t loader = {
+        .store = store, .arena = arena, .timeline = &timeline, .visit = visit, .context = context};
+    loader.texts = &loader.per_pack;
+    database_run(store, "BEGIN");
+    load_sources(&loader);
+    *sources = timeline.sources;
+    visit_events(&loader);
+    return finish(&loader, failure);
 }

@@ -23,7 +23,8 @@ const char *store_path(const store_t *store);
 /* SQLite's own check of the whole file. */
 MUST_CHECK bool store_check(store_t *store, failure_t *failure);
 
-/* Named texts that the store keeps, such as "case.yaml". One that is absent reads as empty. */
+/* Named texts that the store keeps. One that is absent reads as empty. */
+#define CASE_DOCUMENT "case.yaml"
 MUST_CHECK bool store_put_document(store_t *store, const char *name, text_t contents,
                                    failure_t *failure);
 MUST_CHECK bool store_get_document(store_t *store, arena_t *arena, const char *name,
@@ -36,6 +37,11 @@ MUST_CHECK bool store_load_timeline(store_t *store, arena_t *arena, bool with_re
 /* The same without the events. */
 MUST_CHECK bool store_load_sources(store_t *store, arena_t *arena, timeline_t *timeline,
                                    failure_t *failure);
+/* Loads the sources, and then lends `visit` each of their events in turn. Memory does not grow with
+ * the number of events. */
+MUST_CHECK bool store_visit_events(store_t *store, arena_t *arena, sources_t *sources,
+                                   void (*visit)(void *context, const event_t *event),
+                                   void *context, failure_t *failure);
 /* Replaces, in one transaction, the attributions, offsets, sources' organisations and findings. */
 MUST_CHECK bool store_save_results(store_t *store, const timeline_t *timeline,
                                    const json_t *findings, failure_t *failure);

@@ -1,15 +1,14 @@
-/* Logs stream from the parsers to the scorer. A store is loaded whole, as is a case
- * folder that is to be correlated. */
+/* Logs stream from the parsers to the scorer, and so do the events of a store. What is to be
+ * correlated is loaded whole. */
 #include "pipeline/replay/read.h"
 
 #include "base/file.h"
 #include "base/limits.h"
 #include "correlate/correlate.h"
+#include "ingest/own_output.h"
 #include "ingest/read.h"
 #include "pipeline/analyse.h"
 #include "pipeline/case_file.h"
-
-#include <stdio.h>
 
 typedef struct {
     arena_t arena;
@@ -35,44 +34,46 @@ static origin_t origin_of(reading_t *reading, text_t prefix, const source_t *sou
     };
 }
 
-/* Whole timelines */
+/* Stores and analyses */
 
-static bool is_store(const evidence_file_t *file) {
-    static const char magic[] = "SQLite format 3";
-    char head[sizeof magic] = {0};
-    FILE *stream = file->refusal ? NULL : fopen(file->location, "rb");
-    bool fits =
-        stream && fread(head, sizeof head, 1, stream) == 1 && memcmp(head, magic, sizeof head) == 0;
-    if (stream) {
-        fclose(stream);
+typedef struct {
+    reading_t *reading;
+    text_t prefix;
+    sources_t sources;
+    origin_t *origins; /* of the same; NULL until they are needed */
+} stored_t;
+
+static const origin_t *stored_origins(stored_t *stored) {
+    reading_t *reading = stored->reading;
+    if (stored->origins) {
+        return stored->origins;
     }
-    return fits;
-}
-
-/* Gives the origins of the timeline's sources. With `scan` unset, events are only counted. */
-static const origin_t *score_timeline(reading_t *reading, const timeline_t *timeline, text_t prefix,
-                                      bool scan) {
-    LIST_EACH (const source_t, source, timeline->sources) {
+    LIST_EACH (const source_t, source, stored->sources) {
         reading->has_transcript |= source->family == FAMILY_TRANSCRIPT;
     }
-    origin_t *origins = arena_alloc(&reading->arena, timeline->sources.count, sizeof *origins);
-    uint32_t next = 0;
-    for (uint32_t i = 0; i < timeline->sources.count; i++) {
-        const source_t *source = &timeline->sources.items[i];
-        origins[i] = origin_of(reading, prefix, source);
-        for (; next < timeline->events.count && event_source(&timeline->events.items[next]) == i;
-             next++) {
-            (scan ? scorer_event : scorer_count_event)(reading->scorer,
-                                                       &timeline->events.items[next], &origins[i]);
-        }
-        scorer_add_source(reading->scorer, origins[i].path, source);
+    stored->origins = arena_alloc(&reading->arena, stored->sources.count, sizeof(origin_t));
+    for (uint32_t i = 0; i < stored->sources.count; i++) {
+        stored->origins[i] = origin_of(reading, stored->prefix, &stored->sources.items[i]);
     }
-    scorer_end_stream(reading->scorer);
-    return origins;
+    return stored->origins;
+}
+
+static void end_stored(stored_t *stored) {
+    for (uint32_t i = 0; i < stored->sources.count; i++) {
+        scorer_add_source(stored->reading->scorer, stored_origins(stored)[i].path,
+                          &stored->sources.items[i]);
+    }
+    scorer_end_stream(stored->reading->scorer);
 }
 
 static void score_analysis(reading_t *reading, const analysis_t *analysis, text_t prefix) {
-    const origin_t *origins = score_timeline(reading, analysis->timeline, prefix, false);
+    stored_t stored = {
+        .reading = reading, .prefix = prefix, .sources = analysis->timeline->sources};
+    const origin_t *origins = stored_origins(&stored);
+    LIST_EACH (const event_t, event, analysis->timeline->events) {
+        scorer_count_event(reading->scorer, event, &origins[event_source(event)]);
+    }
+    end_stored(&stored);
     LIST_EACH (const match_t, match, analysis->matches) {
         const event_t *event = analysis_event(analysis, match->event);
         const event_t *owner =
@@ -86,22 +87,36 @@ static void score_analysis(reading_t *reading, const analysis_t *analysis, text_
     }
 }
 
-static void score_store(reading_t *reading, timeline_t *timeline, text_t prefix) {
-    if (!reading->job->correlate) {
-        score_timeline(reading, timeline, prefix, true);
-        return;
+static void take_stored_event(void *context, const event_t *event) {
+    stored_t *stored = context;
+    scorer_event(stored->reading->scorer, event, &stored_origins(stored)[event_source(event)]);
+}
+
+static bool scan_store(reading_t *reading, store_t *store, text_t prefix, failure_t *failure) {
+    stored_t stored = {.reading = reading, .prefix = prefix};
+    bool whole = store_visit_events(store, &reading->arena, &stored.sources, take_stored_event,
+                                    &stored, failure);
+    end_stored(&stored);
+    return whole;
+}
+
+static bool correlate_store(reading_t *reading, store_t *store, text_t prefix, failure_t *failure) {
+    timeline_t timeline;
+    if (!store_load_timeline(store, &reading->arena, false, &timeline, failure)) {
+        return false;
     }
     analysis_t analysis = {
         .arena = &reading->arena,
         .case_file = &reading->case_file,
         .rules = reading->job->knowledge->rules,
         .secret_patterns = reading->job->knowledge->secret_patterns,
-        .timeline = timeline,
+        .timeline = &timeline,
         .as_of_us = TIME_NONE,
     };
     correlate(&analysis);
     score_analysis(reading, &analysis, prefix);
     json_decref(analysis.findings);
+    return true;
 }
 
 static void read_store(const reading_t *outer, const evidence_file_t *file) {
@@ -110,12 +125,10 @@ static void read_store(const reading_t *outer, const evidence_file_t *file) {
     text_t prefix =
         arena_format(arena, "%.*s%.*s!", TEXT_ARG(outer->input->prefix), TEXT_ARG(file->name));
     failure_t failure;
-    timeline_t timeline = {0};
     store_t *store = store_open(file->location, STORE_READ, &failure);
-    if (store && case_file_load(arena, store, NULL, &reading.case_file, &failure) &&
-        store_load_timeline(store, arena, false, &timeline, &failure)) {
-        score_store(&reading, &timeline, prefix);
-    } else {
+    if (!store || !case_file_load(arena, store, NULL, &reading.case_file, &failure) ||
+        !(reading.job->correlate ? correlate_store : scan_store)(&reading, store, prefix,
+                                                                 &failure)) {
         scorer_add_problem(reading.scorer, text_slice(prefix, 0, prefix.size - 1),
                            text_from(failure.message));
     }
@@ -188,7 +201,7 @@ static void read_bundles(reading_t *reading, bundles_t bundles) {
     LIST_EACH (const bundle_t, bundle, bundles) {
         reading->stream = bundle->streams.items;
         const evidence_file_t *file = reading->stream->entries.items[0].file;
-        if (!reading->stream->format && is_store(file)) {
+        if (!reading->stream->format && !file->refusal && own_output_is_database(file->location)) {
             read_store(reading, file);
         } else {
             read_bundle(bundle, &reading->case_file, &sink);

@@ -107,19 +107,12 @@ static original_t *find_original(arena_t *arena, const originals_t *originals,
     return original;
 }
 
-/* The store keeps what a rewritten file once held as "path@1". */
-static bool is_earlier_version(text_t path) {
-    size_t at = text_find_last_byte(path, '@');
-    int64_t number = 0;
-    return at != TEXT_NOT_FOUND && text_to_integer(text_skip(path, at + 1), &number);
-}
-
 static void check_original(verification_t *verification, const source_t *stored,
                            const source_t *found) {
     arena_t *arena = verification->arena;
     if (!found) {
         verification_add(verification, CHECK_ORIGINALS, stored->path,
-                         is_earlier_version(stored->path)
+                         stored->outdated
                              ? TEXT("the file was rewritten after this version was ingested")
                              : TEXT("the file is missing"));
     } else if (!digests_equal(found->saved_digest, stored->saved_digest)) {

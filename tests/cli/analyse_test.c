@@ -84,6 +84,17 @@ Test(analyse, goes_on_after_a_log_was_rewritten_and_discloses_it) {
                     "differs from what an earlier ingest read");
 }
 
+Test(analyse, will_not_keep_a_rewritten_log_that_has_left_the_case) {
+    const char *copy = test_copy("samples/contained", "case");
+    test_analyse(copy);
+    output_of(RUN("sed", "-i", "3d", test_path("case/hub/nginx/access.log")));
+    test_analyse(copy);
+    output_of(RUN("rm", test_path("case/hub/nginx/access.log")));
+    run_t run = SANDTRAIL("analyse", copy, "-o", test_path("out"));
+    cr_assert_eq(run.status, 1);
+    assert_contains(run.err, "holds 'hub/nginx/access.log', which is not in");
+}
+
 Test(analyse, says_when_there_is_nothing_to_analyse) {
     test_write("case/notes.txt", TEXT("shopping list\n"));
     run_t run = SANDTRAIL("analyse", test_path("case"), "-o", test_path("out"));

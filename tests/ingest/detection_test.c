@@ -88,3 +88,10 @@ Test(detection, what_is_no_log_is_named_as_unread) {
         cr_assert_eq(only_source(&timeline)->unpacked_size, strlen(cases[i][0]));
     }
 }
+
+Test(detection, a_database_is_no_log_though_it_holds_lines_of_one) {
+    test_write("logs/state", join_texts(TEXT("SQLite format 3\0\n"), access_lines(1, 5)));
+    test_write("logs/a.log", access_lines(6, 6));
+    assert_contains(ingest_here("logs").err, "its format is not recognised");
+    assert_text(each_text(stored_events(), "target"), "/6");
+}
