@@ -22,7 +22,6 @@
 #define MOST_NEIGHBOURS 32
 #define AFTER_RETURN_BITS (-3.0)
 #define HOUSEKEEPING_BITS (-3.0)
-#define INIT_PID 1
 
 typedef struct {
     linker_t *linker;
@@ -175,14 +174,15 @@ static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_
 /* A ruling against a process holds for its descendants too. */
 static bool is_ruled_out(const orphan_t *orphan, uint32_t call) {
     const linker_t *linker = orphan->linker;
-    for (uint32_t index = orphan->index; linker->rulings.entries.count && index != INDEX_NONE;
-         index = linker_process(linker, index)->parent) {
+    uint32_t index = linker->rulings.entries.count ? orphan->index : INDEX_NONE;
+    for (int step = 0; step <= MOST_ANCESTORS && index != INDEX_NONE; step++) {
         LIST_EACH (const uint32_t, event, linker_process(linker, index)->events) {
             if (linker_event(linker, *event)->kind == KIND_PROCESS &&
                 !ruling_allows(linker, *event, call)) {
                 return true;
             }
         }
+        index = linker_process(linker, index)->parent;
     }
     return false;
 }

@@ -18,7 +18,8 @@
 #define MISMATCH_BITS (-8.0)
 /* Squid's size counts the response's headers, and a web server's does not. */
 #define MOST_HEADER_BYTES 4096
-#define FIRST_SERVER_ERROR 499
+/* From nginx's "the client hung up" on, a status may be a relay's own, not the server's. */
+#define FIRST_RELAY_STATUS 499
 
 static void weigh(fit_t *fit, double bits, reason_t reason) {
     fit->bits += bits;
@@ -184,7 +185,7 @@ static bool fit_name(const hop_t *hop, const trail_t *trail, const line_t *line,
 
 static void weigh_answer(const hop_t *hop, const trail_t *trail, const line_t *line, fit_t *fit) {
     outcome_t outcome = linker_event(hop->linker, line->event)->outcome;
-    if (trail->status > 0 && trail->status < FIRST_SERVER_ERROR && !line->is_tunnel &&
+    if (trail->status > 0 && trail->status < FIRST_RELAY_STATUS && !line->is_tunnel &&
         outcome != OUTCOME_UNKNOWN) {
         bool both_succeeded = (outcome_of_status(trail->status) == OUTCOME_SUCCEEDED) ==
                               (outcome == OUTCOME_SUCCEEDED);

@@ -2,9 +2,6 @@
 
 /* After this long in silence, a pid that starts a program is taken to have been reused. */
 #define IDLE_US MINUTE_US
-/* No real tree is deeper, and looking no further keeps a forged one cheap. */
-#define MOST_ANCESTORS 64
-#define INIT_PID 1
 
 typedef struct {
     linker_t *linker;

@@ -5,6 +5,12 @@
 
 #include "correlate/link/linker.h"
 
+#define INIT_PID 1
+/* No real tree is deeper, and looking no further keeps a forged one cheap. */
+#define MOST_ANCESTORS 64
+/* The kernel stamps an exec from a clock that moves in ticks, so it can look this much early. */
+#define EXEC_EARLY_US (10 * MILLISECOND_US)
+
 typedef struct {
     const log_t *log;
     text_t host;

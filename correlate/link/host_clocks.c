@@ -1,9 +1,6 @@
 /* A host's clock against the transcripts': each call votes with the shells given its text. */
 #include "correlate/link/forest.h"
 
-/* The kernel stamps an exec from a clock that moves in ticks, so it can look this much early. */
-#define TICK_US (10 * MILLISECOND_US)
-
 static map_t index_scripts(const linker_t *linker, arena_t *arena, const log_t *log) {
     map_t scripts = {0};
     LIST_EACH (const moment_t, moment, log->events) {
@@ -30,8 +27,9 @@ static void set_clock(linker_t *linker, log_t *log) {
         }
         offsets.count = 0;
         LIST_EACH (const moment_t, exec, *execs) {
-            LIST_PUSH(&arena, &offsets,
-                      (window_t){exec->at_us - ran.to_us, exec->at_us - ran.from_us + TICK_US});
+            LIST_PUSH(
+                &arena, &offsets,
+                (window_t){exec->at_us - ran.to_us, exec->at_us - ran.from_us + EXEC_EARLY_US});
         }
         ballot_vote(&ballot, offsets.items, offsets.count);
     }

@@ -9,15 +9,13 @@
 #define OWN_HARNESS_BITS 6.0
 #define OTHER_PARENT_BITS (-10.0)
 #define OUTSIDE_WINDOW_BITS (-5.0)
-/* A shell's stamp may precede its call's by a tick of the kernel's clock; by more it counts
- * against. */
-#define TICK_US (10 * MILLISECOND_US)
 #define SLACK_US SECOND_US
 
 /* What the first round taught about one session. */
 typedef struct {
     map_t parents; /* from process_parent_key to a count of the calls started there */
     uint32_t calls;
+    uint32_t most_at_one_parent;
 } habit_t;
 
 typedef struct {
@@ -46,9 +44,10 @@ static void add_candidate(rooter_t *rooter, uint32_t call, const moment_t *exec)
         .reasons = REASON_BIT(REASON_SCRIPT) | REASON_BIT(run->timed ? REASON_TIME : REASON_ORDER),
         .bits = run->timed || run->placed ? SCRIPT_BITS : UNTIMED_SCRIPT_BITS,
     };
-    int64_t doubt_us = TICK_US + (linker_process(linker, process)->log->clock.offset_us
-                                      ? linker_process(linker, process)->log->clock.uncertainty_us
-                                      : 0);
+    int64_t doubt_us =
+        EXEC_EARLY_US + (linker_process(linker, process)->log->clock.offset_us
+                             ? linker_process(linker, process)->log->clock.uncertainty_us
+                             : 0);
     if (!window_holds(window_widen(run->window, doubt_us), exec->at_us)) {
         candidate.bits += OUTSIDE_WINDOW_BITS;
     }
@@ -106,8 +105,11 @@ static void learn_harnesses(rooter_t *rooter, const decision_t *decisions) {
         if (decisions[process].chosen != CANDIDATE_NONE &&
             decisions[process].margin_bits >= DIRECTORY_BITS) {
             const candidate_t *chosen = &rooter->candidates.items[decisions[process].chosen];
-            ++*parent_count(rooter, chosen);
-            rooter->habits[session_of(rooter, chosen)].calls++;
+            habit_t *habit = &rooter->habits[session_of(rooter, chosen)];
+            uint32_t here = ++*parent_count(rooter, chosen);
+            habit->most_at_one_parent =
+                here > habit->most_at_one_parent ? here : habit->most_at_one_parent;
+            habit->calls++;
             rooter->taught[process] = session_of(rooter, chosen);
         }
     }
@@ -118,18 +120,11 @@ static void weigh_harness(rooter_t *rooter, candidate_t *candidate) {
     uint32_t session = session_of(rooter, candidate);
     uint32_t own = rooter->taught[candidate->effect] == session;
     uint32_t here = *parent_count(rooter, candidate) - own;
-    uint32_t most_elsewhere = 0;
-    LIST_EACH (const map_entry_t, entry, rooter->habits[session].parents.entries) {
-        uint32_t count = *(const uint32_t *)entry->value;
-        most_elsewhere = count > most_elsewhere ? count : most_elsewhere;
-        if (entry - rooter->habits[session].parents.entries.items > LIMIT_LINK_CANDIDATES) {
-            break;
-        }
-    }
+    const habit_t *habit = &rooter->habits[session];
     if (here > 0) {
         candidate->bits += OWN_HARNESS_BITS;
         candidate->reasons |= REASON_BIT(REASON_HARNESS);
-    } else if (most_elsewhere > 1 && 2 * most_elsewhere > rooter->habits[session].calls) {
+    } else if (habit->most_at_one_parent > 1 && 2 * habit->most_at_one_parent > habit->calls) {
         candidate->bits += OTHER_PARENT_BITS;
     }
 }
