@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
@@ -85,10 +84,8 @@ text_t arena_copy(arena_t *arena, text_t text) {
 }
 
 text_t arena_lower(arena_t *arena, text_t text) {
-    char *copy = copy_bytes(arena, text);
-    for (size_t i = 0; i < text.size; i++) {
-        copy[i] = (char)tolower((unsigned char)copy[i]);
-    }
+    char *copy = arena_reserve(arena, text.size + 1);
+    *text_put_lower(copy, text) = '\0';
     return (text_t){copy, text.size};
 }
 

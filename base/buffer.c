@@ -8,22 +8,19 @@
 
 #define SMALLEST_CAPACITY 256
 
-char *buffer_reserve(buffer_t *buffer, size_t extra) {
-    if (!buffer->data || extra > buffer->capacity - buffer->size) {
-        if (extra > SIZE_MAX / 4) {
-            memory_exhausted();
-        }
-        size_t doubled = buffer->data ? buffer->capacity * 2 : SMALLEST_CAPACITY;
-        size_t needed = buffer->size + extra;
-        buffer->capacity = doubled > needed ? doubled : needed;
-        buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+void buffer_grow(buffer_t *buffer, size_t extra) {
+    if (extra > SIZE_MAX / 4) {
+        memory_exhausted();
     }
-    return buffer->data + buffer->size;
+    size_t doubled = buffer->data ? buffer->capacity * 2 : SMALLEST_CAPACITY;
+    size_t needed = buffer->size + extra;
+    buffer->capacity = doubled > needed ? doubled : needed;
+    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
 }
 
 void buffer_add(buffer_t *buffer, text_t text) {
     if (text.size) {
-        memcpy(buffer_reserve(buffer, text.size), text.data, text.size);
+        text_put(buffer_reserve(buffer, text.size), text);
         buffer->size += text.size;
     }
 }

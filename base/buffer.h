@@ -10,8 +10,18 @@ typedef struct {
     size_t capacity;
 } buffer_t;
 
+/* For buffer_reserve. */
+void buffer_grow(buffer_t *buffer, size_t extra);
+
 /* Makes room for `extra` more bytes and returns where they go; the caller advances `size`. */
-__attribute__((returns_nonnull)) char *buffer_reserve(buffer_t *buffer, size_t extra);
+__attribute__((returns_nonnull)) static inline char *buffer_reserve(buffer_t *buffer,
+                                                                    size_t extra) {
+    if (!buffer->data || extra > buffer->capacity - buffer->size) {
+        buffer_grow(buffer, extra);
+    }
+    return buffer->data + buffer->size;
+}
+
 void buffer_add(buffer_t *buffer, text_t text);
 void buffer_add_string(buffer_t *buffer, const char *string);
 void buffer_add_byte(buffer_t *buffer, char byte);

@@ -1,5 +1,6 @@
 #include "base/digest.h"
 
+#include "base/lanes.h"
 #include "base/memory.h"
 
 /* Every event's id is a digest of a few hundred bytes. EVP's set-up for each costs more than the
@@ -73,25 +74,37 @@ text_t hex_encode(arena_t *arena, text_t bytes) {
     return (text_t){hex, 2 * bytes.size};
 }
 
+/* Decodes LANES digits. False when any is not one. */
+static bool hex_decode_lanes(const char *digits, char *out) {
+    lanes_t bytes = lanes_load(digits);
+    lane_truths_t is_letter = lanes_between(bytes | ' ', 'a', 'f');
+    lanes_t nibbles = (bytes & 15) + ((lanes_t)is_letter & 9);
+    /* Each pair of lanes, read as one number, holds a byte's two halves. */
+    typedef uint16_t pairs_t __attribute__((vector_size(LANES)));
+    typedef uint8_t decoded_t __attribute__((vector_size(LANES / 2)));
+    pairs_t pairs = (pairs_t)nibbles;
+    pairs = BYTE_ORDER == LITTLE_ENDIAN ? pairs << 4 | pairs >> 8 : pairs >> 4 | pairs;
+    decoded_t decoded = __builtin_convertvector(pairs, decoded_t);
+    memcpy(out, &decoded, sizeof decoded);
+    return !lanes_any(~(is_letter | lanes_between(bytes, '0', '9')));
+}
+
 bool hex_decode(arena_t *arena, text_t hex, text_t *bytes) {
-    /* A digit's value plus one, so that anything else is 0. */
-    static const unsigned char values[256] = {
-        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
-        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
-    };
     if (hex.size % 2) {
         return false;
     }
-    char *decoded = arena_reserve(arena, hex.size / 2 + 1);
-    for (size_t i = 0; i < hex.size / 2; i++) {
-        int high = values[bytes_of(hex)[2 * i]];
-        int low = values[bytes_of(hex)[2 * i + 1]];
-        if (!high || !low) {
+    char *decoded = arena_reserve(arena, hex.size / 2 + LANES);
+    size_t whole = hex.size / LANES * LANES;
+    for (size_t at = 0; at < whole; at += LANES) {
+        if (!hex_decode_lanes(hex.data + at, decoded + at / 2)) {
             return false;
         }
-        decoded[i] = (char)((high - 1) << 4 | (low - 1));
     }
-    decoded[hex.size / 2] = '\0';
+    char last[LANES]; /* its padding decodes to the closing NUL */
+    text_put(memset(last, '0', sizeof last), text_skip(hex, whole));
+    if (!hex_decode_lanes(last, decoded + whole / 2)) {
+        return false;
+    }
     *bytes = (text_t){decoded, hex.size / 2};
     return true;
 }

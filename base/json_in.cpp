@@ -1,6 +1,5 @@
 /* value_parse_json: the bridge to simdjson, and the only C++ in sandtrail. */
 #include <cinttypes>
-#include <cstring>
 #include <simdjson.h>
 
 extern "C" {
@@ -28,8 +27,7 @@ struct tree_builder {
 
 text_t copy_string(tree_builder &tree, std::string_view string) {
     text_t copy = {tree.strings, string.size()};
-    std::memcpy(tree.strings, string.data(), string.size());
-    tree.strings[string.size()] = '\0';
+    *text_put(tree.strings, {string.data(), string.size()}) = '\0';
     tree.strings += string.size() + 1;
     return copy;
 }

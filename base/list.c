@@ -1,6 +1,5 @@
 #include "base/list.h"
 
-#include "base/buffer.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -37,12 +36,18 @@ void texts_add_new(arena_t *arena, texts_t *texts, text_t text) {
 }
 
 text_t texts_join(arena_t *arena, texts_t texts, const char *separator) {
-    buffer_t joined = {0};
-    for (uint32_t i = 0; i < texts.count; i++) {
-        buffer_add_string(&joined, i ? separator : "");
-        buffer_add(&joined, texts.items[i]);
+    text_t between = text_from(separator);
+    size_t room = 1;
+    LIST_EACH (const text_t, text, texts) {
+        room += text->size + between.size;
     }
-    return buffer_finish(&joined, arena);
+    char *start = arena_reserve(arena, room);
+    char *end = start;
+    for (uint32_t i = 0; i < texts.count; i++) {
+        end = text_put(i ? text_put(end, between) : end, texts.items[i]);
+    }
+    *end = '\0';
+    return (text_t){start, (size_t)(end - start)};
 }
 
 bool indexes_contain(indexes_t indexes, uint32_t wanted) {

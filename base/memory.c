@@ -1,6 +1,12 @@
 #include "base/memory.h"
 
+#include "base/limits.h"
+
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES (2 * MIB)
 
 static void (*exhausted_handler)(void);
 
@@ -21,6 +27,19 @@ void *memory_alloc(size_t count, size_t item_size) {
         memory_exhausted();
     }
     return block;
+}
+
+void *memory_alloc_table(size_t count, size_t item_size) {
+    size_t size = 0;
+    if (__builtin_mul_overflow(count, item_size, &size) || size < HUGE_PAGE_BYTES) {
+        return memory_alloc(count, item_size);
+    }
+    void *block = NULL;
+    if (posix_memalign(&block, HUGE_PAGE_BYTES, size) != 0) {
+        memory_exhausted();
+    }
+    madvise(block, size, MADV_HUGEPAGE);
+    return memset(block, 0, size);
 }
 
 void *memory_resize(void *block, size_t count, size_t item_size) {

@@ -17,9 +17,8 @@ static inline char *pack_number(char *out, uint64_t number) {
     return out;
 }
 
-static inline char *pack_text(char *out, text_t text) {
-    out = pack_number(out, text.size);
-    return text.size ? mempcpy(out, text.data, text.size) : out;
+__attribute__((always_inline)) static inline char *pack_text(char *out, text_t text) {
+    return text_put(pack_number(out, text.size), text);
 }
 
 static inline size_t packed_text_size(text_t text) {

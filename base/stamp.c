@@ -207,6 +207,34 @@ static int64_t civil_to_us(const civil_t *civil) {
            (civil->second - civil->offset_s) * SECOND_US + civil->fraction_us;
 }
 
+static int two_digits(const char *digits) {
+    return (digits[0] - '0') * 10 + digits[1] - '0';
+}
+
+/* "2026-07-13T09:10:00Z", with any fraction. Most logs write just that, so it has a short cut. */
+static bool parse_usual(text_t text, stamp_t *stamp) {
+    static const char shape[] = "9999-99-99T99:99:99";
+    if (!text_has_shape(text, shape)) {
+        return false;
+    }
+    civil_t civil = {
+        .year = two_digits(text.data) * 100 + two_digits(text.data + 2),
+        .month = two_digits(text.data + 5),
+        .day = two_digits(text.data + 8),
+        .hour = two_digits(text.data + 11),
+        .minute = two_digits(text.data + 14),
+        .second = two_digits(text.data + 17),
+    };
+    text_t rest = text_skip(text, strlen(shape));
+    civil.fraction_us = take_fraction(&rest, SECOND_US, &stamp->precision_us);
+    if (!text_is(rest, "Z") || !is_valid(&civil)) {
+        return false;
+    }
+    stamp->us = civil_to_us(&civil);
+    stamp->zoned = true;
+    return true;
+}
+
 static bool parse_civil(text_t rest, int default_year, stamp_t *stamp) {
     civil_t civil = {0};
     if (!take_date(&rest, &civil) || !take_clock(&rest, &civil, &stamp->precision_us)) {
@@ -246,8 +274,8 @@ bool stamp_parse(text_t text, int default_year, stamp_t *stamp) {
     text = text_trim(text);
     size_t digits = count_digits(text);
     bool is_count = digits >= 9 && digits != 14;
-    bool parsed =
-        is_count ? parse_count(text, digits, stamp) : parse_civil(text, default_year, stamp);
+    bool parsed = is_count ? parse_count(text, digits, stamp)
+                           : parse_usual(text, stamp) || parse_civil(text, default_year, stamp);
     return parsed && stamp->us >= 0 && stamp->us < TIME_LIMIT_US;
 }
 

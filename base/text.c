@@ -1,11 +1,29 @@
 #include "base/text.h"
 
+#include "base/lanes.h"
+
 #define XXH_INLINE_ALL
-#include <ctype.h>
 #include <xxhash.h>
 
 static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static int lower(char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+}
+
+char *text_put_lower(char *out, text_t text) {
+    size_t at = 0;
+    for (; at + LANES <= text.size; at += LANES) {
+        lanes_t bytes = lanes_load(text.data + at);
+        bytes += (lanes_t)lanes_between(bytes, 'A', 'Z') & ('a' - 'A');
+        memcpy(out + at, &bytes, sizeof bytes);
+    }
+    for (; at < text.size; at++) {
+        out[at] = (char)lower(text.data[at]);
+    }
+    return out + at;
 }
 
 bool text_equal_nocase(text_t a, text_t b) {
@@ -13,7 +31,7 @@ bool text_equal_nocase(text_t a, text_t b) {
         return false;
     }
     for (size_t i = 0; i < a.size; i++) {
-        if (tolower((unsigned char)a.data[i]) != tolower((unsigned char)b.data[i])) {
+        if (a.data[i] != b.data[i] && lower(a.data[i]) != lower(b.data[i])) {
             return false;
         }
     }
@@ -62,14 +80,6 @@ text_t text_trim(text_t text) {
     return text_slice(text, start, end);
 }
 
-bool text_take(text_t *text, text_t prefix) {
-    if (!text_starts(*text, prefix)) {
-        return false;
-    }
-    *text = text_skip(*text, prefix.size);
-    return true;
-}
-
 text_t text_cut(text_t *rest, char separator) {
     size_t at = text_find_byte(*rest, separator);
     text_t head = text_slice(*rest, 0, at);
@@ -109,9 +119,9 @@ text_t text_folder(text_t path) {
 }
 
 int text_index(text_t text, const char *const *names, size_t count) {
-    int initial = text.size ? tolower((unsigned char)text.data[0]) : 0;
+    int initial = text.size ? lower(text.data[0]) : 0;
     for (size_t i = 0; i < count; i++) {
-        if (names[i] && tolower((unsigned char)names[i][0]) == initial &&
+        if (names[i] && lower(names[i][0]) == initial &&
             text_equal_nocase(text, text_from(names[i]))) {
             return (int)i;
         }

@@ -44,6 +44,13 @@ static inline text_t text_skip(text_t text, size_t count) {
     return text_slice(text, count, text.size);
 }
 
+/* Removes the first `count` bytes of `*rest`, or as many as it has, and gives them. */
+static inline text_t text_take_bytes(text_t *rest, size_t count) {
+    text_t taken = text_slice(*rest, 0, count);
+    *rest = text_skip(*rest, taken.size);
+    return taken;
+}
+
 static inline bool text_starts(text_t text, text_t prefix) {
     return text_equal(text_slice(text, 0, prefix.size), prefix);
 }
@@ -52,10 +59,61 @@ static inline bool text_ends(text_t text, text_t suffix) {
     return text.size >= suffix.size && text_equal(text_skip(text, text.size - suffix.size), suffix);
 }
 
+/* Removes `prefix` from `*text` if it is there. */
+static inline bool text_take(text_t *text, text_t prefix) {
+    if (!text_starts(*text, prefix)) {
+        return false;
+    }
+    *text = text_skip(*text, prefix.size);
+    return true;
+}
+
 /* The first of the two that is not empty. */
 static inline text_t text_or(text_t first, text_t second) {
     return first.size ? first : second;
 }
+
+/* Whether `text` starts as `shape` does, in which '9' is any digit, 'A' an upper-case letter and
+ * 'a' a lower-case one. */
+static inline bool text_has_shape(text_t text, const char *shape) {
+    if (text.size < strlen(shape)) {
+        return false;
+    }
+    for (size_t i = 0; shape[i]; i++) {
+        char byte = text.data[i];
+        bool fits = shape[i] == '9'   ? byte >= '0' && byte <= '9'
+                    : shape[i] == 'A' ? byte >= 'A' && byte <= 'Z'
+                    : shape[i] == 'a' ? byte >= 'a' && byte <= 'z'
+                                      : byte == shape[i];
+        if (!fits) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Copies `text` to `out`, and gives the place after it. Most texts of an event are so short that
+ * calling memcpy costs more than the copy, so those are moved as two words that overlap. */
+__attribute__((always_inline)) static inline char *text_put(char *out, text_t text) {
+    size_t size = text.size;
+    if (size > 16) {
+        memcpy(out, text.data, size);
+    } else if (size >= 8) {
+        memcpy(out, text.data, 8);
+        memcpy(out + size - 8, text.data + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, text.data, 4);
+        memcpy(out + size - 4, text.data + size - 4, 4);
+    } else if (size > 0) {
+        out[0] = text.data[0];
+        out[size / 2] = text.data[size / 2];
+        out[size - 1] = text.data[size - 1];
+    }
+    return out + size;
+}
+
+/* As text_put, with ASCII letters in lower case. */
+char *text_put_lower(char *out, text_t text);
 
 /* Ignores the case of ASCII letters. */
 bool text_equal_nocase(text_t a, text_t b);
@@ -70,8 +128,6 @@ bool text_contains(text_t text, text_t needle);
 
 /* Without ASCII white space at either end. */
 text_t text_trim(text_t text);
-/* Removes `prefix` from `*text` if it is there. */
-bool text_take(text_t *text, text_t prefix);
 /* What precedes the first `separator`, leaving in `*rest` what follows it. Without a separator it
  * gives everything and leaves `*rest` empty. */
 text_t text_cut(text_t *rest, char separator);

@@ -4,18 +4,6 @@
 
 #include <math.h>
 
-const value_t *value_member(const value_t *object, text_t key) {
-    for (uint32_t i = value_is(object, VALUE_OBJECT) ? object->count : 0; i-- > 0;) {
-        text_t own = object->items[i].key;
-        /* Most keys differ in length or at the start, which spares a call to memcmp. */
-        if (own.size == key.size && (key.size == 0 || own.data[0] == key.data[0]) &&
-            text_equal(own, key)) {
-            return &object->items[i];
-        }
-    }
-    return NULL;
-}
-
 const value_t *value_follow(const value_t *value, text_t path) {
     while (value && path.size) {
         text_t step = text_cut(&path, '.');
@@ -27,11 +15,6 @@ const value_t *value_follow(const value_t *value, text_t path) {
         }
     }
     return value;
-}
-
-bool value_has(const value_t *value, const char *path) {
-    const value_t *found = value_at(value, path);
-    return found && found->type != VALUE_NULL;
 }
 
 bool value_is_true(const value_t *value, const char *path) {

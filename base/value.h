@@ -53,22 +53,43 @@ static inline const value_t *value_item(const value_t *value, size_t index) {
          item = value_item(item##_parent, (size_t)(item - item##_parent->items) + 1))
 
 /* The member with exactly this key; of two, the last. */
-const value_t *value_member(const value_t *object, text_t key);
+static inline const value_t *value_member(const value_t *object, text_t key) {
+    for (uint32_t i = value_is(object, VALUE_OBJECT) ? object->count : 0; i-- > 0;) {
+        text_t own = object->items[i].key;
+        /* Most keys differ in length or at the start, which spares a call to memcmp. */
+        if (own.size == key.size && (key.size == 0 || own.data[0] == key.data[0]) &&
+            text_equal(key, own)) {
+            return &object->items[i];
+        }
+    }
+    return NULL;
+}
+
 /* Follows a dotted path such as "user.groups.0". The empty path gives `value` itself. */
 const value_t *value_follow(const value_t *value, text_t path);
 
-static inline const value_t *value_at(const value_t *value, const char *path) {
-    return value_follow(value, text_from(path));
+/* Inlined, so that a path of one step that is a constant is compared as one. */
+__attribute__((always_inline)) static inline const value_t *value_at(const value_t *value,
+                                                                     const char *path) {
+    bool one_step = __builtin_constant_p(strlen(path)) && path[0] && !strchr(path, '.');
+    return one_step && value_is(value, VALUE_OBJECT) ? value_member(value, text_from(path))
+                                                     : value_follow(value, text_from(path));
 }
 
 /* The `text` at a path; empty when absent. */
-static inline text_t value_text(const value_t *value, const char *path) {
+__attribute__((always_inline)) static inline text_t value_text(const value_t *value,
+                                                               const char *path) {
     const value_t *found = value_at(value, path);
     return found ? found->text : (text_t){0};
 }
 
 /* Whether something other than null is at a path. */
-bool value_has(const value_t *value, const char *path);
+__attribute__((always_inline)) static inline bool value_has(const value_t *value,
+                                                            const char *path) {
+    const value_t *found = value_at(value, path);
+    return found && found->type != VALUE_NULL;
+}
+
 bool value_is_true(const value_t *value, const char *path);
 /* An integer, a whole real, or a string that spells an integer; otherwise `fallback`. */
 int64_t value_integer(const value_t *value, const char *path, int64_t fallback);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/digest.h"
+#include "base/lanes.h"
 #include "base/limits.h"
 #include "base/url.h"
 
@@ -69,6 +70,14 @@ static text_t inflate_gzip(decoder_t *decoder) {
 static bool is_base64(char byte) {
     return (unsigned)((byte | 0x20) - 'a') < 26 || (unsigned)(byte - '/') <= '9' - '/' ||
            byte == '+' || byte == '-' || byte == '_';
+}
+
+/* A bit for each of the next LANES bytes of which is_base64 is false. */
+static uint64_t gaps_in_base64(const char *next) {
+    _Static_assert(LANES == SHORTEST_BASE64, "one look rules out the shortest run");
+    lanes_t bytes = lanes_load(next);
+    return lanes_bits(~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '/', '9') |
+                        (bytes == '+') | (bytes == '-') | (bytes == '_')));
 }
 
 /* Where the run that begins at `start` ends. Its digits go to `joined` if it has several lines. */
@@ -165,12 +174,9 @@ static void find_digit_runs(decoder_t *decoder) {
     buffer_t joined = {0};
     for (size_t start = 0;
          start + SHORTEST_BASE64 <= text.size && !decoder->allowance->exhausted;) {
-        size_t gap = start + SHORTEST_BASE64;
-        while (gap > start && is_base64(text.data[gap - 1])) {
-            gap--;
-        }
-        if (gap > start) {
-            start = gap;
+        uint64_t gaps = gaps_in_base64(text.data + start);
+        if (gaps) {
+            start += (size_t)(64 - __builtin_clzll(gaps)); /* to just after the last */
             continue;
         }
         joined.size = 0;

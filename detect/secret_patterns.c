@@ -37,7 +37,8 @@ const bool *secret_patterns_worth_trying(arena_t *arena, const secret_patterns_t
     for (size_t at = 0; at + KEYWORD_PREFIX <= text.size; at++) {
         for (const keyword_t *keyword = patterns->keywords[slot_of(text.data + at)]; keyword;
              keyword = keyword->next) {
-            if (text_equal_nocase(text_slice(text, at, at + keyword->text.size), keyword->text)) {
+            if ((text.data[at] | ' ') == (keyword->text.data[0] | ' ') &&
+                text_equal_nocase(text_slice(text, at, at + keyword->text.size), keyword->text)) {
                 worth = worth ? worth : arena_alloc(arena, patterns->list.count, sizeof *worth);
                 worth[keyword->pattern] = true;
             }

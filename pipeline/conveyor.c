@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#define QUEUE_PIECES 16
+#define QUEUE_PIECES 8
 
 typedef struct {
     piece_t *pieces[QUEUE_PIECES];

@@ -139,11 +139,29 @@ static bool mark_plain(const redactor_t *redactor, text_t text, bool *hidden) {
     return found;
 }
 
+/* The alphabets, as bits. Each holds the one before. */
+enum {
+    IN_HEX = 1,
+    IN_BASE32 = 2, /* with every digit, so that a run ends where a word does */
+    IN_BASE64 = 4, /* in either spelling */
+};
+
+static const uint8_t alphabets[256] = {
+    ['0' ... '9'] = IN_HEX | IN_BASE32 | IN_BASE64,
+    ['A' ... 'F'] = IN_HEX | IN_BASE32 | IN_BASE64,
+    ['a' ... 'f'] = IN_HEX | IN_BASE32 | IN_BASE64,
+    ['G' ... 'Z'] = IN_BASE32 | IN_BASE64,
+    ['g' ... 'z'] = IN_BASE32 | IN_BASE64,
+    ['+'] = IN_BASE64,
+    ['/'] = IN_BASE64,
+    ['-'] = IN_BASE64,
+    ['_'] = IN_BASE64,
+};
+
 typedef struct {
-    char last_letter; /* its alphabet is the digits and the letters up to this one */
-    bool has_symbols; /* and those of either spelling of base64 */
-    size_t group;     /* the characters that encode a whole number of bytes */
-    size_t shortest;  /* run that could hold a secret */
+    uint8_t alphabet;
+    size_t group;    /* the characters that encode a whole number of bytes */
+    size_t shortest; /* run that could hold a secret */
     bool (*decode)(arena_t *arena, text_t encoded, text_t *bytes);
 } encoding_t;
 
@@ -170,15 +188,18 @@ static bool base32_decode(arena_t *arena, text_t encoded, text_t *bytes) {
 }
 
 static const encoding_t encodings[] = {
-    {'f', false, 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
-    {'z', false, 8, WINDOW_BYTES * 8 / 5, base32_decode},
-    {'z', true, 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
+    {IN_HEX, 2, (size_t)SHORTEST_SECRET_BYTES * 2, hex_decode},
+    {IN_BASE32, 8, WINDOW_BYTES * 8 / 5, base32_decode},
+    {IN_BASE64, 4, SHORTEST_SECRET_BYTES * 4 / 3, base64_decode},
 };
 
-static bool in_alphabet(const encoding_t *encoding, char byte) {
-    int lower = byte | 0x20;
-    return (byte >= '0' && byte <= '9') || (lower >= 'a' && lower <= encoding->last_letter) ||
-           (encoding->has_symbols && (byte == '+' || byte == '/' || byte == '-' || byte == '_'));
+/* The bytes at the start of `text` that are in `alphabet`. */
+static text_t leading_run(text_t text, uint8_t alphabet) {
+    size_t size = 0;
+    while (size < text.size && alphabets[(uint8_t)text.data[size]] & alphabet) {
+        size++;
+    }
+    return (text_t){text.data, size};
 }
 
 /* A piece of a compressed stream cannot be searched, so one is taken to hold a secret. */
@@ -204,29 +225,26 @@ static bool run_holds_secret(redactor_t *redactor, const encoding_t *encoding, t
 
 /* Hex is also sound base64, but of noise; auditd writes a great deal of it. */
 static bool is_plainly_hex(text_t run) {
-    size_t count = 0;
-    while (count < run.size && in_alphabet(&encodings[0], run.data[count])) {
-        count++;
-    }
-    return count == run.size && count >= PLAINLY_HEX_BYTES;
+    return run.size >= PLAINLY_HEX_BYTES && leading_run(run, IN_HEX).size == run.size;
 }
 
 static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t text, bool *hidden,
                       int depth) {
     bool found = false;
-    for (size_t start = 0; start < text.size; start++) {
-        size_t end = start;
-        while (end < text.size && in_alphabet(encoding, text.data[end])) {
-            end++;
+    for (size_t start = 0; start + encoding->shortest <= text.size; start++) {
+        /* A long enough run that began here would reach that byte. */
+        if (!(alphabets[(uint8_t)text.data[start + encoding->shortest - 1]] & encoding->alphabet)) {
+            start += encoding->shortest - 1;
+            continue;
         }
-        text_t run = text_slice(text, start, end);
+        text_t run = leading_run(text_skip(text, start), encoding->alphabet);
         if (run.size >= encoding->shortest && memchr(hidden + start, false, run.size) &&
-            !(encoding->has_symbols && is_plainly_hex(run)) &&
+            !(encoding->alphabet == IN_BASE64 && is_plainly_hex(run)) &&
             run_holds_secret(redactor, encoding, run, depth)) {
-            memset(hidden + start, true, end - start);
+            memset(hidden + start, true, run.size);
             found = true;
         }
-        start = end;
+        start += run.size;
     }
     return found;
 }

@@ -1,6 +1,8 @@
 /* Encoding and decoding the events of a pack. */
 #include "store/pack.h"
 
+#include <stdlib.h>
+
 /* The texts of an event, in the order of their encoding. */
 static const size_t text_offsets[] = {
     offsetof(event_t, native_id), offsetof(event_t, scope),  offsetof(event_t, actor),
@@ -26,12 +28,31 @@ static size_t most_bytes(const event_t *event) {
     return size;
 }
 
-void pack_add_event(buffer_t *pack, const event_t *event) {
-    text_t json = event->json_is_record ? (text_t){0} : event->json;
-    size_t fields_size = 0;
-    LIST_EACH (const field_t, field, event->fields) {
-        fields_size += packed_text_size(field->name) + packed_text_size(field->value);
+static size_t packed_fields_size(fields_t fields) {
+    size_t size = 0;
+    LIST_EACH (const field_t, field, fields) {
+        bool both_short = (field->name.size | field->value.size) < 0x80;
+        size += both_short ? field->name.size + field->value.size + 2
+                           : packed_text_size(field->name) + packed_text_size(field->value);
     }
+    return size;
+}
+
+static bool is_time(int64_t us) {
+    return us == TIME_NONE || (us > -2 * TIME_LIMIT_US && us < 2 * TIME_LIMIT_US);
+}
+
+static bool is_sound(const event_t *event) {
+    return event->spans.count > 0 && is_time(event->start_us) && is_time(event->end_us);
+}
+
+void pack_add_event(buffer_t *pack, const event_t *event) {
+    if (!is_sound(event)) {
+        abort(); /* a parser broke the contract of model/event.h */
+    }
+    text_t json = event->json_is_record ? (text_t){0} : event->json;
+    fields_t fields = event->fields;
+    size_t fields_size = packed_fields_size(fields);
     pack_word(pack, event->id);
     pack_word(pack, (uint64_t)event->start_us);
     pack_word(pack, (uint64_t)event->end_us);
@@ -54,7 +75,7 @@ void pack_add_event(buffer_t *pack, const event_t *event) {
     }
     out = pack_text(pack_number(out, event->json_is_record), json);
     out = pack_number(out, fields_size);
-    LIST_EACH (const field_t, field, event->fields) {
+    LIST_EACH (const field_t, field, fields) {
         out = pack_text(pack_text(out, field->name), field->value);
     }
     pack->size = (size_t)(out - pack->data);
@@ -64,10 +85,6 @@ void pack_add_event(buffer_t *pack, const event_t *event) {
 #define TAKE_LIST(pack, arena, list)                                                               \
     ((list).count = (list).capacity = packed_below(pack, (pack)->rest.size),                       \
      (list).items = arena_reserve(arena, (list).count * sizeof *(list).items))
-
-static bool is_time(int64_t us) {
-    return us == TIME_NONE || (us > -2 * TIME_LIMIT_US && us < 2 * TIME_LIMIT_US);
-}
 
 bool pack_take_event(packed_t *pack, arena_t *arena, event_t *event) {
     *event = (event_t){.id = packed_word(pack)};
@@ -95,6 +112,5 @@ bool pack_take_event(packed_t *pack, arena_t *arena, event_t *event) {
     event->json_is_record = packed_number(pack);
     event->json = packed_text(pack);
     event->packed_fields = packed_text(pack);
-    return !pack->broken && event->spans.count > 0 && is_time(event->start_us) &&
-           is_time(event->end_us);
+    return !pack->broken && is_sound(event);
 }

@@ -1,12 +1,14 @@
 /* The transaction that adds evidence. */
 #include "store/piece.h"
 
+#include "store/rows.h"
 #include "store/schema.h"
 #include "store/settle.h"
 
 #include <fcntl.h>
 
-#define EVENT_VALUES "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+/* SQLite gives each the next number. */
+#define EVENT_VALUES "(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 #define TIMES_FOUR(values) values "," values "," values "," values
 /* One statement for many rows saves a third of the writer's time. */
 #define ROWS_AT_ONCE 16
@@ -37,20 +39,20 @@ static void write_block(store_t *store, const piece_t *piece) {
     query_row(&query);
 }
 
-static void bind_row(query_t *query, uint32_t source, const event_row_t *row, text_t *texts) {
-    query_integer(query, query->store->next_event++);
-    query_integer(query, (int64_t)row->hash);
+static void bind_row(query_t *query, uint32_t source, text_t *rows) {
+    event_row_t row;
+    memcpy(&row, text_take_bytes(rows, sizeof row).data, sizeof row);
+    query_integer(query, (int64_t)row.hash);
     query_integer(query, source);
-    query_integer(query, row->span.line);
-    query_integer(query, (int64_t)row->span.offset);
-    query_integer(query, (int64_t)row->span.size);
-    query_time(query, row->time_us);
-    query_time(query, row->end_us);
-    query_integer(query, row->kind);
-    query_integer(query, row->outcome);
+    query_integer(query, row.span.line);
+    query_integer(query, (int64_t)row.span.offset);
+    query_integer(query, (int64_t)row.span.size);
+    query_time(query, row.time_us);
+    query_time(query, row.end_us);
+    query_integer(query, row.kind);
+    query_integer(query, row.outcome);
     for (size_t column = 0; column < ROW_TEXT_COUNT; column++) {
-        query_text(query, text_slice(*texts, 0, row->text_sizes[column]));
-        *texts = text_skip(*texts, row->text_sizes[column]);
+        query_text(query, text_take_bytes(rows, row.text_sizes[column]));
     }
 }
 
@@ -70,12 +72,13 @@ static void write_events(store_t *store, const piece_t *piece) {
     static const char one[] = "INSERT OR FAIL INTO stored_event VALUES" EVENT_VALUES;
     static const char many[] =
         "INSERT OR FAIL INTO stored_event VALUES" TIMES_FOUR(TIMES_FOUR(EVENT_VALUES));
-    text_t texts = buffer_text(&piece->row_texts);
-    for (uint32_t done = 0; done < piece->count;) {
-        uint32_t rows = piece->count - done >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
-        query = query_start(store, rows == 1 ? one : many);
-        while (rows-- > 0) {
-            bind_row(&query, piece->source, &piece->rows[done++], &texts);
+    store->next_event += piece->count;
+    text_t rows = buffer_text(&piece->rows);
+    for (uint32_t left = piece->count; left > 0;) {
+        uint32_t count = left >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
+        query = query_start(store, count == 1 ? one : many);
+        for (left -= count; count > 0; count--) {
+            bind_row(&query, piece->source, &rows);
         }
         query_row(&query);
     }
@@ -124,6 +127,13 @@ static void write_account(store_t *store, const piece_t *piece) {
     }
 }
 
+/* Starts the disk on what has been written, so that little is left to wait for at the commit. */
+static void start_disk(const store_t *store) {
+    if (store->lock >= 0) {
+        sync_file_range(store->lock, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+}
+
 bool store_write_piece(store_t *store, const piece_t *piece) {
     static void (*const writers[])(store_t *, const piece_t *) = {
         [PIECE_BLOCK] = write_block,
@@ -131,10 +141,8 @@ bool store_write_piece(store_t *store, const piece_t *piece) {
         [PIECE_ACCOUNT] = write_account,
     };
     writers[piece->kind](store, piece);
-    /* Starts the disk on what has been written, so that little is left to wait for at the commit.
-     */
-    if (++store->pieces % PIECES_BETWEEN_FLUSHES == 0 && store->lock >= 0) {
-        sync_file_range(store->lock, 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (++store->pieces % PIECES_BETWEEN_FLUSHES == 0) {
+        start_disk(store);
     }
     return !store->failed;
 }
@@ -149,6 +157,7 @@ void store_set_organisation(store_t *store, text_t path, text_t organisation) {
 
 bool store_finish_ingest(store_t *store, failure_t *failure) {
     if (store->pieces > 0) {
+        start_disk(store);
         versions_settle(store);
         duplicates_settle(store);
         schema_write_names(store);

@@ -33,7 +33,7 @@ piece_t *piece_of_account(stream_place_t stream, uint32_t position, const source
 typedef struct sealer sealer_t;
 sealer_t *sealer_create(void);
 void sealer_free(sealer_t *sealer);
-/* Compresses a piece that will not be added to, and prepares its rows. */
+/* Compresses a piece that will not be added to. */
 void piece_seal(piece_t *piece, sealer_t *sealer);
 /* Takes NULL. */
 void piece_free(piece_t *piece);

@@ -134,11 +134,13 @@ static void choose(choice_t *choice, const view_t *view, uint32_t rule) {
     }
 }
 
-static void sift(const sieve_t *sieve, const view_t *view, const cell_t *cell, choice_t *choice) {
+static void sift(const sieve_t *original, const view_t *view, const cell_t *cell,
+                 choice_t *choice) {
+    const sieve_t sieve = *original; /* which the compiler can keep in registers */
     text_t padded = {cell->folded.data - 1, cell->folded.size + 2};
     for (size_t end = WINDOW; end <= padded.size; end++) {
-        const literal_t *literal = sieve->buckets[bucket_of(sieve, padded.data + end)];
-        for (; literal; literal = literal->next) {
+        const literal_t *literal = sieve.buckets[bucket_of(&sieve, padded.data + end)];
+        for (; __builtin_expect(literal != NULL, 0); literal = literal->next) {
             if (end >= literal->text.size &&
                 padded.data[end - literal->text.size] == literal->text.data[0] &&
                 text_ends((text_t){padded.data, end}, literal->text)) {

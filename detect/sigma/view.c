@@ -153,10 +153,7 @@ const char *origin_nearest(text_t name) {
 static void add_cell(view_t *view, cells_t *cells, text_t text) {
     char *folded = arena_reserve(view->arena, text.size + 2);
     folded[0] = '\0';
-    for (size_t i = 0; i < text.size; i++) {
-        char byte = text.data[i];
-        folded[i + 1] = (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
-    }
+    text_put_lower(folded + 1, text);
     folded[text.size + 1] = '\0';
     LIST_PUSH(view->arena, cells, (cell_t){text, {folded + 1, text.size}});
 }

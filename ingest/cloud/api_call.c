@@ -56,7 +56,8 @@ event_t api_call_event(parser_t *parser, const record_t *record, const api_call_
 }
 
 static bool action_fits(text_t action, text_t pattern) {
-    if (action.size + 1 < pattern.size) {
+    if (action.size + 1 < pattern.size ||
+        (pattern.data[0] != '*' && (pattern.data[0] | ' ') != (action.data[0] | ' '))) {
         return false;
     }
     if (text_take(&pattern, TEXT("*"))) {
@@ -69,7 +70,7 @@ static bool action_fits(text_t action, text_t pattern) {
 }
 
 effect_t effect_look_up(text_t action, const effect_rule_t *rules, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && action.size > 0; i++) {
         if (action_fits(action, rules[i].pattern)) {
             return rules[i].effect;
         }
@@ -81,5 +82,5 @@ text_t join_present(arena_t *arena, text_t first, char separator, text_t second)
     if (!first.size || !second.size) {
         return text_or(first, second);
     }
-    return arena_format(arena, "%.*s%c%.*s", TEXT_ARG(first), separator, TEXT_ARG(second));
+    return texts_join(arena, (texts_t){(text_t[]){first, second}, 2, 2}, (char[]){separator, '\0'});
 }

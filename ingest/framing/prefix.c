@@ -2,36 +2,19 @@
  * is ruled out by its first few bytes. */
 #include "ingest/framing/prefix.h"
 
-#include <ctype.h>
-
-/* In `shape`, '9' is any digit, 'A' an upper-case letter and 'a' a lower-case one. */
-static bool has_shape(text_t text, const char *shape) {
-    for (size_t i = 0; shape[i]; i++) {
-        int byte = i < text.size ? (unsigned char)text.data[i] : 0;
-        bool fits = shape[i] == '9'   ? byte >= '0' && byte <= '9'
-                    : shape[i] == 'A' ? byte >= 'A' && byte <= 'Z'
-                    : shape[i] == 'a' ? byte >= 'a' && byte <= 'z'
-                                      : byte == shape[i];
-        if (!fits) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool take_iso_time(text_t *rest) {
-    return has_shape(*rest, "9999-99-99T99:99:99") && text_cut(rest, ' ').size > 0;
+    return text_has_shape(*rest, "9999-99-99T99:99:99") && text_cut(rest, ' ').size > 0;
 }
 
 static bool take_bsd_time(text_t *rest) {
-    if (!has_shape(*rest, "Aaa ")) {
+    if (!text_has_shape(*rest, "Aaa ")) {
         return false;
     }
     text_t after = text_skip(*rest, 4);
     text_t day = text_word(&after);
     text_t clock = text_word(&after);
-    clock = clock.size == 4 && has_shape(clock, "9999") ? text_word(&after) : clock;
-    if (day.size > 2 || !has_shape(day, "9") || !has_shape(clock, "99:99:99")) {
+    clock = clock.size == 4 && text_has_shape(clock, "9999") ? text_word(&after) : clock;
+    if (day.size > 2 || !text_has_shape(day, "9") || !text_has_shape(clock, "99:99:99")) {
         return false;
     }
     *rest = after;
@@ -69,7 +52,8 @@ static bool take_structured_header(text_t *rest, prefix_t *prefix) {
 }
 
 static bool take_syslog(text_t *rest, prefix_t *prefix, bool stamped) {
-    size_t priority_end = text_find_byte(text_slice(*rest, 0, has_shape(*rest, "<9") ? 5 : 0), '>');
+    size_t priority_end =
+        text_find_byte(text_slice(*rest, 0, text_has_shape(*rest, "<9") ? 5 : 0), '>');
     if (priority_end != TEXT_NOT_FOUND) {
         *rest = text_skip(*rest, priority_end + 1);
         if (text_take(rest, TEXT("1 "))) {
@@ -89,6 +73,11 @@ static bool take_syslog(text_t *rest, prefix_t *prefix, bool stamped) {
     return stamped || take_host_and_tag(rest, prefix);
 }
 
+static bool is_name_byte(char byte, bool first) {
+    bool only_later = (byte >= '0' && byte <= '9') || byte == '-' || byte == '_' || byte == '.';
+    return (byte >= 'a' && byte <= 'z') || (only_later && !first);
+}
+
 /* The container's name, as `kubectl logs --prefix` and `docker compose logs` give it. */
 static void take_container(text_t *rest) {
     if (text_take(rest, TEXT("[pod/"))) {
@@ -96,8 +85,7 @@ static void take_container(text_t *rest) {
         return;
     }
     size_t at = 0;
-    while (at < rest->size && (islower((unsigned char)rest->data[at]) ||
-                               (at > 0 && strchr("0123456789-_.", rest->data[at])))) {
+    while (at < rest->size && is_name_byte(rest->data[at], at == 0)) {
         at++;
     }
     size_t name_end = at;
@@ -114,7 +102,7 @@ prefix_t prefix_find(text_t line, bool stamped) {
     take_container(&named);
     text_t rest = named;
     prefix_t prefix = {0};
-    if (!take_syslog(&rest, &prefix, stamped)) {
+    if (text_has_shape(rest, "a") || !take_syslog(&rest, &prefix, stamped)) {
         return (prefix_t){.size = line.size - named.size};
     }
     prefix.size = line.size - rest.size;

@@ -4,9 +4,9 @@
 #include "ingest/host/audit_line.h"
 
 #include "base/digest.h"
+#include "ingest/host/audit_stops.h"
 
 #include <ctype.h>
-#include <endian.h>
 
 typedef struct {
     arena_t *arena;
@@ -41,31 +41,12 @@ static bool skip_separators(reader_t *reader) {
     return false;
 }
 
-/* The first byte that is `wanted` or sorts before `lowest`, or `end`. Most of the time spent on an
- * audit log is spent here, so it looks at eight bytes at once. */
-static inline const char *find_stop(const char *at, const char *end, uint8_t lowest,
-                                    uint8_t wanted) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    for (; end - at >= 8; at += 8) {
-        uint64_t bytes;
-        memcpy(&bytes, at, sizeof bytes);
-        bytes = le64toh(bytes);
-        uint64_t others = bytes ^ (ones * wanted);
-        uint64_t stops = ((bytes - ones * lowest) & ~bytes) | ((others - ones) & ~others);
-        if (stops & (ones << 7)) {
-            return at + __builtin_ctzll(stops & (ones << 7)) / 8;
-        }
-    }
-    while (at < end && (uint8_t)*at >= lowest && (uint8_t)*at != wanted) {
-        at++;
-    }
-    return at;
-}
-
 /* Up to an '=' or the end of the word. */
 static text_t read_name(reader_t *reader) {
     const char *start = reader->at;
-    reader->at = find_stop(start, reader->end, '!', '=');
+    while (reader->at < reader->end && (uint8_t)*reader->at > ' ' && *reader->at != '=') {
+        reader->at++;
+    }
     return between(start, reader->at);
 }
 
@@ -85,8 +66,8 @@ static text_t read_until(reader_t *reader, char closing) {
 
 static text_t read_bare(reader_t *reader) {
     const char *start = reader->at;
-    for (;; reader->at++) {
-        reader->at = find_stop(reader->at, reader->end, '(', 0);
+    for (stops_t stops = stops_from(start, reader->end);;) {
+        reader->at = stops_next(&stops);
         if (reader->at == reader->end || (uint8_t)*reader->at <= ' ' ||
             (*reader->at == '\'' && reader->nested) || at_escaped_separator(reader)) {
             return between(start, reader->at);
@@ -114,7 +95,7 @@ static bool is_field_name(text_t name) {
 }
 
 /* Most values are numbers, and so look like hex: the name is all there is to go by. */
-static bool is_encoded(text_t name) {
+__attribute__((always_inline)) static inline bool is_encoded(text_t name) {
     switch (name.data[0]) {
     case 'a':
         return text_is(name, "acct");
@@ -217,23 +198,37 @@ static void add_free_word(arena_t *arena, audit_record_t *record, text_t word) {
     }
 }
 
-/* Reads on while fields are of the usual kind: one space, then name=value with nothing to decode.
- * It is only a short cut through read_field. */
+/* Reads on while fields are of the usual kind: one space, then name=value or name="value", with
+ * nothing to decode. It is only a short cut through read_field. */
 static void read_plain_fields(reader_t *reader, audit_record_t *record) {
-    const char *at = reader->at;
     const char *end = reader->end;
+    stops_t stops = stops_from(reader->at, end);
+    const char *at = stops_next(&stops);
+    if (at != reader->at) {
+        return;
+    }
     fields_t fields = record->fields;
     while (fields.count < fields.capacity && end - at > 1 && *at == ' ' && at[1] >= 'A') {
-        const char *equals = find_stop(at + 1, end, '!', '=');
+        const char *equals = stops_next(&stops);
         if (end - equals < 2 || *equals != '=' || equals[1] == '{') {
             break;
         }
-        text_t name = between(at + 1, equals);
-        const char *stop = find_stop(equals + 1, end, '(', 0);
-        if ((stop < end && *stop != ' ') || is_encoded(name) || text_is(name, "type")) {
+        const char *stop = stops_next(&stops);
+        field_t field = {between(at + 1, equals), between(equals + 1, stop)};
+        if (equals[1] == '"') {
+            const char *quote = stops_next(&stops);
+            stop = stops_next(&stops);
+            if (quote == end || *quote != '"' || stop != quote + 1) {
+                break;
+            }
+            field.value = between(equals + 2, quote);
+        } else if (is_encoded(field.name)) {
             break;
         }
-        fields.items[fields.count++] = (field_t){name, between(equals + 1, stop)};
+        if ((stop < end && *stop != ' ') || text_is(field.name, "type")) {
+            break;
+        }
+        fields.items[fields.count++] = field;
         at = stop;
     }
     record->fields.count = fields.count;
@@ -265,7 +260,7 @@ void audit_line_read(arena_t *arena, const audit_line_t *line, audit_t *audit) {
     audit_add_record(arena, audit, line->type);
     for (;;) {
         audit_record_t *record = &audit->records.items[audit->records.count - 1];
-        if (!line->interpreted && !text_is(record->type, "EXECVE")) {
+        if (reader.at < reader.end && !line->interpreted && !text_is(record->type, "EXECVE")) {
             read_plain_fields(&reader, record);
         }
         if (!skip_separators(&reader)) {

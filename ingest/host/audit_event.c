@@ -22,8 +22,10 @@ static const struct {
 };
 
 /* Records that only give the circumstances of another. */
-static const char *const details[] = {"SYSCALL", "PROCTITLE", "PATH",     "CWD",
-                                      "EOE",     "EXECVE",    "SOCKADDR", "SOCKETCALL"};
+static const text_t details[] = {
+    TEXT_INIT("SYSCALL"), TEXT_INIT("PROCTITLE"), TEXT_INIT("PATH"),     TEXT_INIT("CWD"),
+    TEXT_INIT("EOE"),     TEXT_INIT("EXECVE"),    TEXT_INIT("SOCKADDR"), TEXT_INIT("SOCKETCALL"),
+};
 
 static const char *const refusals[] = {"EACCES", "EPERM", "EROFS"};
 /* A connect that ends with one of these goes on in the background. */
@@ -40,7 +42,12 @@ typedef struct {
 } mapping_t;
 
 static bool is_detail(const audit_record_t *record) {
-    return text_index(record->type, details, COUNT_OF(details)) >= 0;
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        if (record->type.size == details[i].size && text_equal_nocase(record->type, details[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const audit_record_t *find_subject(const audit_t *audit) {

@@ -15,24 +15,36 @@ static bool says_nothing(const field_t *field) {
 
 static text_t with_spaces(arena_t *arena, text_t title) {
     char *spaced = arena_reserve(arena, title.size);
-    for (size_t i = 0; i < title.size; i++) {
-        spaced[i] = (char)(title.data[i] ? title.data[i] : ' ');
+    char *end = text_put(spaced, title);
+    for (char *nul = spaced; (nul = memchr(nul, '\0', (size_t)(end - nul)));) {
+        *nul++ = ' ';
     }
     return (text_t){spaced, title.size};
 }
 
-static void add_field(arena_t *arena, fields_t *fields, field_t field) {
-    if (text_is(field.name, "proctitle")) {
-        field.value = with_spaces(arena, field.value);
+/* Byte 1 joins the keys of a rule that has several. */
+static fields_t add_keys(arena_t *arena, fields_t fields, field_t keys) {
+    while (keys.value.size) {
+        text_t key = text_cut(&keys.value, '\1');
+        LIST_PUSH(arena, &fields, (field_t){keys.name, key});
     }
-    if (!text_is(field.name, "key")) {
-        LIST_PUSH(arena, fields, field);
-        return;
+    return fields;
+}
+
+static fields_t add_record(arena_t *arena, fields_t fields, fields_t own) {
+    LIST_EACH (const field_t, field, own) {
+        if (says_nothing(field)) {
+            continue;
+        }
+        if (text_is(field->name, "key")) {
+            fields = add_keys(arena, fields, *field);
+        } else if (text_is(field->name, "proctitle")) {
+            LIST_PUSH(arena, &fields, (field_t){field->name, with_spaces(arena, field->value)});
+        } else {
+            LIST_PUSH(arena, &fields, *field);
+        }
     }
-    while (field.value.size) { /* byte 1 joins the keys of a rule that has several */
-        text_t key = text_cut(&field.value, '\1');
-        LIST_PUSH(arena, fields, (field_t){field.name, key});
-    }
+    return fields;
 }
 
 static text_t argument_name(arena_t *arena, uint32_t index) {
@@ -54,11 +66,7 @@ fields_t audit_fields(arena_t *arena, const audit_t *audit, text_t call, texts_t
             continue;
         }
         LIST_PUSH(arena, &fields, (field_t){TEXT("type"), record->type});
-        LIST_EACH (const field_t, field, record->fields) {
-            if (!says_nothing(field)) {
-                add_field(arena, &fields, *field);
-            }
-        }
+        fields = add_record(arena, fields, record->fields);
         if (call.size && text_is(record->type, "SYSCALL")) {
             LIST_PUSH(arena, &fields, (field_t){TEXT("SYSCALL"), call});
         }

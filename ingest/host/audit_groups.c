@@ -35,25 +35,19 @@ typedef struct audit_group {
     struct audit_group *next_spare;
 } group_t;
 
-static text_t take_bytes(text_t *rest, size_t size) {
-    text_t taken = text_slice(*rest, 0, size);
-    *rest = text_skip(*rest, size);
-    return taken;
-}
-
 static void emit(parser_t *parser, const group_t *group, arena_t *arena) {
     text_t rest = buffer_text(&group->bytes);
     event_t event = {.start_us = group->time_us, .end_us = TIME_NONE};
     event.precision_us = MILLISECOND_US;
-    event.native_id = take_bytes(&rest, group->stamp_size);
-    event.scope = take_bytes(&rest, group->host_size);
+    event.native_id = text_take_bytes(&rest, group->stamp_size);
+    event.scope = text_take_bytes(&rest, group->host_size);
     audit_t audit = {0};
     audit_line_t line = {.stamp = event.native_id, .interpreted = group->interpreted};
     while (rest.size) {
         held_record_t held;
-        memcpy(&held, take_bytes(&rest, sizeof held).data, sizeof held);
-        line.type = take_bytes(&rest, held.type_size);
-        line.body = take_bytes(&rest, held.body_size);
+        memcpy(&held, text_take_bytes(&rest, sizeof held).data, sizeof held);
+        line.type = text_take_bytes(&rest, held.type_size);
+        line.body = text_take_bytes(&rest, held.body_size);
         audit_line_read(arena, &line, &audit);
         event_add_span(arena, &event, held.span);
     }
@@ -92,8 +86,9 @@ static group_t *find_group(const audit_groups_t *groups, const audit_line_t *lin
         }
         group_t *group = groups->held[i];
         text_t rest = buffer_text(&group->bytes);
-        if (text_equal(take_bytes(&rest, group->stamp_size), line->stamp) &&
-            text_equal(take_bytes(&rest, group->names_node ? group->host_size : 0), line->node)) {
+        if (text_equal(text_take_bytes(&rest, group->stamp_size), line->stamp) &&
+            text_equal(text_take_bytes(&rest, group->names_node ? group->host_size : 0),
+                       line->node)) {
             return group;
         }
     }

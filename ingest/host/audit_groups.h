@@ -17,6 +17,7 @@ typedef struct {
     size_t held_bytes;
     struct audit_group *spares;
     audit_gaps_t gaps;
+    audit_header_t last_header;
     bool day_first; /* a date has shown that `ausearch -i` wrote them so */
 } audit_groups_t;
 

@@ -5,9 +5,6 @@
  *   type=SYSCALL msg=audit(12/25/26 13:38:04.120:415) : arch=x86_64 ...          ausearch -i */
 #include "ingest/host/audit_line.h"
 
-/* The header lies within this many bytes of the start of a line. */
-#define HEADER_BYTES 512
-
 /* From linux/audit.h and libaudit.h. */
 static const struct {
     int number;
@@ -130,12 +127,12 @@ static bool parse_stamp(audit_line_t *line) {
 }
 
 bool audit_line_parse(text_t text, audit_line_t *line) {
-    size_t at = find_opening(text_slice(text, 0, HEADER_BYTES));
+    size_t at = find_opening(text_slice(text, 0, AUDIT_HEADER_BYTES));
     if (at == TEXT_NOT_FOUND) {
         return false;
     }
     text_t rest = text_skip(text, at + strlen("audit("));
-    size_t close = text_find_byte(text_slice(rest, 0, HEADER_BYTES), ')');
+    size_t close = text_find_byte(text_slice(rest, 0, AUDIT_HEADER_BYTES), ')');
     *line = (audit_line_t){.lead = text_slice(text, 0, at), .stamp = text_slice(rest, 0, close)};
     if (close == TEXT_NOT_FOUND || !parse_stamp(line)) {
         return false;
@@ -151,4 +148,48 @@ bool audit_line_parse(text_t text, audit_line_t *line) {
         line->node = take_last(&line->lead, TEXT("host="));
     }
     return line->type.size > 0;
+}
+
+/* The same part of a copy of `original`; empty when `part` is. */
+static text_t same_part(text_t part, text_t original, const char *copy) {
+    return part.size ? (text_t){copy + (part.data - original.data), part.size} : (text_t){0};
+}
+
+void audit_header_keep(audit_header_t *header, text_t text, const audit_line_t *line) {
+    size_t type_start = (uintptr_t)line->type.data - (uintptr_t)text.data;
+    text_t whole = text_slice(text, 0, text.size - line->body.size);
+    header->before_type.size = 0;
+    /* A type that was logged as a number is not in `text`. */
+    if (type_start >= whole.size || whole.size > sizeof header->bytes ||
+        !text_ends(whole, TEXT(":"))) {
+        return;
+    }
+    text_t copy = {memcpy(header->bytes, whole.data, whole.size), whole.size};
+    header->before_type = text_slice(copy, 0, type_start);
+    header->after_type = text_skip(copy, type_start + line->type.size);
+    header->line = *line;
+    text_t *parts[] = {&header->line.lead, &header->line.node, &header->line.stamp,
+                       &header->line.time};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        *parts[i] = same_part(*parts[i], text, header->bytes);
+    }
+}
+
+bool audit_header_repeats(const audit_header_t *header, text_t text, audit_line_t *line) {
+    if (!header->before_type.size || !text_take(&text, header->before_type)) {
+        return false;
+    }
+    size_t size = 0;
+    while (size < text.size &&
+           ((text.data[size] >= 'A' && text.data[size] <= 'Z') || text.data[size] == '_')) {
+        size++;
+    }
+    text_t type = text_take_bytes(&text, size);
+    if (!type.size || !text_take(&text, header->after_type)) {
+        return false;
+    }
+    *line = header->line;
+    line->type = type;
+    line->body = text;
+    return true;
 }

@@ -43,11 +43,16 @@ static probe_t probe_auditd(const format_t *format, const record_t *record, aren
 
 static void parse_auditd(parser_t *parser, const record_t *record) {
     text_t text = record->bytes;
+    text_t host = text_or(record->prefix_host, parser_host(parser));
+    audit_groups_t *groups = parser_state(parser);
     audit_line_t line;
-    if (is_heading(text)) {
+    if (audit_header_repeats(&groups->last_header, text, &line)) {
+        audit_groups_add(parser, record, &line, host);
+    } else if (is_heading(text)) {
         parser_skip(parser, record, "a heading or comment");
     } else if (parse_line(text, &line)) {
-        audit_groups_add(parser, record, &line, text_or(record->prefix_host, parser_host(parser)));
+        audit_header_keep(&groups->last_header, text, &line);
+        audit_groups_add(parser, record, &line, host);
     } else if (reports_loss(text)) {
         parser_note(parser, record->span, NOTE_GAP,
                     "the kernel reports that it dropped audit records");

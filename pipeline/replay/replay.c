@@ -147,24 +147,45 @@ static bool read_inputs(sweep_t *sweep, uint32_t *resumed) {
     return !sweep->failed && replay_store_save(sweep->store, true, sweep->failure);
 }
 
+enum {
+    REPORT_JSON,
+    REPORT_HTML,
+    REPORT_MARKDOWN,
+    REPORT_COUNT
+};
+
+typedef struct {
+    const json_t *summary;
+    const node_t *outline;
+    buffer_t files[REPORT_COUNT];
+} reports_t;
+
+static void spell_report(void *context, size_t which) {
+    reports_t *reports = context;
+    buffer_t *file = &reports->files[which];
+    if (which == REPORT_JSON) {
+        json_write(file, reports->summary, 2);
+        buffer_add_byte(file, '\n');
+    } else {
+        (which == REPORT_HTML ? outline_write_html : outline_write_markdown)(file,
+                                                                             reports->outline);
+    }
+}
+
 static bool write_reports(const replay_job_t *job, json_t *summary, failure_t *failure) {
+    static const char *const names[REPORT_COUNT] = {"replay.json", "replay.html", "replay.md"};
     redactor_t *redactor = redactor_create(job->knowledge->secret_patterns);
     redact_json(redactor, summary);
     redactor_free(redactor);
 
     arena_t arena = {0};
-    const node_t *outline = replay_outline(&arena, summary);
-    static const char *const names[] = {"replay.json", "replay.md", "replay.html"};
-    buffer_t files[COUNT_OF(names)] = {0};
-    json_write(&files[0], summary, 2);
-    buffer_add_byte(&files[0], '\n');
-    outline_write_markdown(&files[1], outline);
-    outline_write_html(&files[2], outline);
+    reports_t reports = {.summary = summary, .outline = replay_outline(&arena, summary)};
+    parallel_for(REPORT_COUNT, parallel_threads(job->threads), spell_report, &reports);
     bool written = true;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < REPORT_COUNT; i++) {
         written = written && file_write(path_join(&arena, job->output, names[i]),
-                                        buffer_text(&files[i]), failure);
-        buffer_release(&files[i]);
+                                        buffer_text(&reports.files[i]), failure);
+        buffer_release(&reports.files[i]);
     }
     arena_release(&arena);
     return written;

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Packed, so that a look-up touches one cache line in as little memory as can be. */
 struct __attribute__((packed)) census_slot {
@@ -17,10 +16,7 @@ census_t census_create(size_t expected) {
     while (size < 2 * expected) {
         size *= 2;
     }
-    /* Written through once, in order: fresh pages that are read before they are written fault
-     * twice. */
-    struct census_slot *slots = memory_resize(NULL, size, sizeof *slots);
-    explicit_bzero(slots, size * sizeof *slots);
+    struct census_slot *slots = memory_alloc_table(size, sizeof *slots);
     return (census_t){.slots = slots, .size = size};
 }
 

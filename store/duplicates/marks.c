@@ -1,6 +1,7 @@
 /* Making and reading marks. */
 #include "store/duplicates/marks.h"
 
+#include "base/lanes.h"
 #include "base/packing.h"
 
 #define XXH_INLINE_ALL
@@ -18,28 +19,32 @@ static uint64_t mix_number(uint64_t hash, int64_t number) {
     return mix(hash, MAP_KEY(word));
 }
 
-static bool has_space(const char eight_bytes[8]) {
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t word;
-    memcpy(&word, eight_bytes, sizeof word);
-    return (word - ones * (' ' + 1)) & ~word & ones * 0x80;
+static size_t count_unspaced(text_t text) {
+    size_t count = 0;
+    while (count + LANES <= text.size && !lanes_any(lanes_load(text.data + count) <= ' ')) {
+        count += LANES;
+    }
+    while (count < text.size && (unsigned char)text.data[count] > ' ') {
+        count++;
+    }
+    return count;
 }
 
-/* Without white space, so that an indented copy of a record hashes alike. */
+/* Without white space, so that an indented copy of a record hashes alike. It works in the room
+ * beyond the end of `scratch`. */
 static uint64_t mix_json(uint64_t hash, buffer_t *scratch, text_t json) {
-    char *packed = buffer_reserve(scratch, json.size + 1);
-    size_t size = 0;
-    for (size_t i = 0; i < json.size;) {
-        if (i + 8 <= json.size && !has_space(json.data + i)) {
-            memcpy(packed + size, json.data + i, 8);
-            size += 8;
-            i += 8;
-        } else {
-            packed[size] = json.data[i];
-            size += (unsigned char)json.data[i++] > ' ';
-        }
+    text_t run = text_slice(json, 0, count_unspaced(json));
+    if (run.size == json.size) {
+        return mix(hash, json);
     }
-    return mix(hash, (text_t){packed, size});
+    char *start = buffer_reserve(scratch, json.size);
+    char *end = start;
+    while (json.size > 0) {
+        end = text_put(end, run);
+        json = text_skip(json, run.size + 1);
+        run = text_slice(json, 0, count_unspaced(json));
+    }
+    return mix(hash, (text_t){start, (size_t)(end - start)});
 }
 
 static mark_t mark_named(buffer_t *scratch, const event_t *event, bool copied) {
@@ -65,8 +70,8 @@ static mark_t mark_named(buffer_t *scratch, const event_t *event, bool copied) {
     return mark;
 }
 
-void marks_add(buffer_t *marks, buffer_t *scratch, const event_t *event, bool copied) {
-    mark_t mark = event->native_id.size ? mark_named(scratch, event, copied) : (mark_t){0};
+void marks_add(buffer_t *marks, const event_t *event, bool copied) {
+    mark_t mark = event->native_id.size ? mark_named(marks, event, copied) : (mark_t){0};
     buffer_add_byte(marks, (char)mark.flags);
     pack_word(marks, event->id);
     if (mark.flags & MARK_NAMED) {

@@ -22,7 +22,7 @@ typedef struct {
 } mark_t;
 
 /* `copied` is as format_t's `copies_history`. */
-void marks_add(buffer_t *marks, buffer_t *scratch, const event_t *event, bool copied);
+void marks_add(buffer_t *marks, const event_t *event, bool copied);
 
 /* Reads one source's marks in order. Set the first two members; the rest starts as zero. */
 typedef struct {

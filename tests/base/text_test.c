@@ -85,3 +85,15 @@ Test(pattern, gives_up_instead_of_running_for_ever) {
     cr_assert_eq(pattern_search(pattern, TEXT("aaa"), 0, NULL), PATTERN_FOUND);
     pattern_free(pattern);
 }
+
+Test(text, puts_exactly_its_bytes_at_every_length) {
+    static const text_t all = TEXT_INIT("@AZ[`az{\xc1\xda The Quick Brown Fox Jumps Over It");
+    static const text_t lowered = TEXT_INIT("@az[`az{\xc1\xda the quick brown fox jumps over it");
+    for (size_t size = 0; size <= all.size; size++) {
+        char room[64] = {0};
+        cr_assert_eq(text_put(room, text_slice(all, 0, size)), room + size);
+        cr_assert(text_equal(text_from(room), text_slice(all, 0, size)));
+        cr_assert_eq(text_put_lower(room, text_slice(all, 0, size)), room + size);
+        cr_assert(text_equal(text_from(room), text_slice(lowered, 0, size)));
+    }
+}

@@ -219,3 +219,34 @@ Test(laurel, decodes_strings_and_addresses) {
     assert_trace(exec, TRACE_DIRECTORY, "/tmp");
     assert_text(event_at(&timeline, 1)->target, "192.0.2.10:80");
 }
+
+Test(auditd, fields_read_alike_wherever_they_stand_in_a_record) {
+    for (int width = 1; width <= 130; width++) {
+        event_t event = only_event(
+            arena_format(
+                test_arena(),
+                CALL("000:1", "pad=%0*d comm=\"a b\" exe=\"/x\" name=2F79 subj=u=r key=\"k\""),
+                width, 0)
+                .data);
+        assert_field(&event, "comm", "a b");
+        assert_field(&event, "exe", "/x");
+        assert_field(&event, "name", "/y");
+        assert_field(&event, "subj", "u=r");
+        assert_field(&event, "key", "k");
+    }
+}
+
+Test(auditd, a_header_is_shared_only_by_records_of_one_node_and_stamp) {
+    timeline_t
+        timeline =
+            read_text(NULL,
+                      "node=a " CALL("000:1", "pid=1") "node=a " MORE("CWD", "000:1", "cwd=\"/a\"") "node=b " MORE(
+                          "CWD", "000:1",
+                          "cwd=\"/b\"") "node=b " MORE("1302", "000:1",
+                                                       "name=\"x\"") "node=b " MORE("CWD", "000:12",
+                                                                                    "cwd=\"/c\""));
+    cr_assert_eq(timeline.events.count, 3);
+    assert_field(event_at(&timeline, 0), "cwd", "/a");
+    assert_field(event_at(&timeline, 1), "type", "CWD|PATH");
+    assert_field(event_at(&timeline, 2), "cwd", "/c");
+}
