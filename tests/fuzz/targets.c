@@ -11,6 +11,8 @@
 #include "model/proposal.h"
 #include "pipeline/knowledge.h"
 #include "report/redact.h"
+#include "report/writer.h"
+#include "store/pack.h"
 
 #include <stdlib.h>
 
@@ -72,6 +74,48 @@ static void fuzz_unpacking(arena_t *arena, text_t input) {
     collect_text(arena, TEXT("evidence"), input, built_in()->formats, NULL);
 }
 
+typedef struct {
+    evidence_files_t files;
+    const timeline_t *timeline;
+} originals_t;
+
+/* A source that was unpacked gives some other bytes, which the writers must bear as well. */
+static bool read_span(void *context, arena_t *arena, span_t span, text_t *bytes,
+                      failure_t *failure) {
+    (void)arena, (void)failure;
+    const originals_t *originals = context;
+    *bytes = (text_t){0};
+    LIST_EACH (const evidence_file_t, file, originals->files) {
+        if (text_equal(file->name, originals->timeline->sources.items[span.source].path)) {
+            *bytes = text_slice(file->contents, span.offset, span.offset + span.size);
+        }
+    }
+    return true;
+}
+
+static void write_every_report(const analysis_t *analysis, evidence_files_t files,
+                               text_t audience) {
+    disclosure_input_t input = {
+        .findings = analysis->findings,
+        .timeline = analysis->timeline,
+        .case_file = analysis->case_file,
+        .secret_patterns = analysis->secret_patterns,
+        .read_span = read_span,
+        .reader_context = &(originals_t){files, analysis->timeline},
+        .audience = audience,
+    };
+    disclosure_t disclosure;
+    failure_t failure;
+    bool built = disclosure_build(&input, &disclosure, &failure);
+    for (const writer_t *const *writer = writer_table; built && *writer; writer++) {
+        buffer_t out = {0};
+        (*writer)->write(&out, &disclosure);
+        buffer_release(&out);
+    }
+    disclosure_release(&disclosure);
+}
+
+/* From logs to reports. */
 static void fuzz_analysis(arena_t *arena, text_t input) {
     evidence_files_t files = split_files(arena, input);
     problems_t problems = {.arena = arena};
@@ -84,6 +128,7 @@ static void fuzz_analysis(arena_t *arena, text_t input) {
     timeline_t timeline = {0};
     failure_t failure;
     if (problems.list.count == 0 && collect_files(arena, files, &options, &timeline, &failure)) {
+        case_infer_operator(&case_file, &timeline);
         analysis_t analysis = {.arena = arena,
                                .case_file = &case_file,
                                .rules = built_in()->rules,
@@ -92,6 +137,7 @@ static void fuzz_analysis(arena_t *arena, text_t input) {
                                .threads = 1,
                                .as_of_us = TIME_NONE};
         correlate(&analysis);
+        write_every_report(&analysis, files, input.size % 2 ? TEXT(AUDIENCE_PUBLIC) : TEXT(""));
         json_decref(analysis.findings);
     }
 }
@@ -174,6 +220,25 @@ static void fuzz_case(arena_t *arena, text_t input) {
         &(settings_t){.arena = arena, .file = TEXT("products.yaml"), .problems = &problems}, input);
 }
 
+/* The events of a store, which may come from someone else. Any that decodes must encode to
+ * something that decodes to the same. */
+static void fuzz_packs(arena_t *arena, text_t input) {
+    event_t event;
+    for (packed_t pack = {.rest = input}; pack_take_event(&pack, arena, &event);) {
+        buffer_t encodings[2] = {0};
+        for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+            event.fields = event_fields(arena, &event);
+            pack_add_event(&encodings[i], &event);
+            if (!pack_take_event(&(packed_t){.rest = buffer_text(&encodings[i])}, arena, &event)) {
+                abort();
+            }
+        }
+        if (!text_equal(buffer_finish(&encodings[0], arena), buffer_finish(&encodings[1], arena))) {
+            abort();
+        }
+    }
+}
+
 const fuzz_target_t fuzz_targets[] = {
     {"transcripts", fuzz_transcripts},
     {"host", fuzz_host},
@@ -185,5 +250,6 @@ const fuzz_target_t fuzz_targets[] = {
     {"rules", fuzz_rules},
     {"fingerprint", fuzz_fingerprint},
     {"case", fuzz_case},
+    {"packs", fuzz_packs},
     {NULL, NULL},
 };
