@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "ingest/rotation.h"
-
 #include "pipeline/case_file.h"
+
 #include <fnmatch.h>
 #include <sys/stat.h>
 
@@ -104,12 +104,16 @@ uint32_t replay_input_shard(const input_files_t *input, uint32_t shards) {
     return shards == 1 ? 1 : 1 + (uint32_t)(digest_prefix(digest_of(input->name)) % shards);
 }
 
+/* Whoever rewrites a file can put its time of modification back, but not its time of change. */
 static void add_state(hasher_t *hasher, const char *path) {
     struct stat state = {0};
-    int64_t facts[] = {path ? stat(path, &state) : 0, 0, 0, 0};
-    facts[1] = state.st_size;
-    facts[2] = state.st_mtim.tv_sec;
-    facts[3] = state.st_mtim.tv_nsec;
+    int status = path ? stat(path, &state) : 0;
+    int64_t facts[] = {status,
+                       state.st_size,
+                       state.st_mtim.tv_sec,
+                       state.st_mtim.tv_nsec,
+                       state.st_ctim.tv_sec,
+                       state.st_ctim.tv_nsec};
     hasher_add(hasher, MAP_KEY(facts));
 }
 

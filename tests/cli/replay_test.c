@@ -147,6 +147,14 @@ Test(replay, reads_again_what_changed_and_everything_under_new_rules) {
     assert_lacks(output_of(REPLAY("out", ONE_THREAD)), "Resumed");
 }
 
+Test(replay, reads_again_a_file_whose_size_and_time_were_kept) {
+    write_history();
+    output_of(RUN("touch", "-r", test_path("runs/c.jsonl"), test_path("then")));
+    output_of(REPLAY("out", ONE_THREAD));
+    output_of(RUN("touch", "-r", test_path("then"), write_run("c", "fornbicate --all", 0, "")));
+    cr_assert_eq(value_integer(SUMMARY("out", ONE_THREAD), "totals.hits", 0), 1);
+}
+
 #define MERGE(...) SANDTRAIL("replay", "--merge", "-o", test_path("merged"), __VA_ARGS__)
 
 Test(replay, merges_shards_into_the_result_of_one_run) {
