@@ -6,6 +6,10 @@
 #include <fnmatch.h>
 #include <limits.h>
 
+static text_t join_two(arena_t *arena, text_t first, const char *between, text_t second) {
+    return texts_join(arena, (texts_t){(text_t[]){first, second}, 2, 2}, between);
+}
+
 text_t path_resolve(arena_t *arena, text_t path) {
     bool absolute = text_starts(path, TEXT("/"));
     texts_t parts = {0};
@@ -19,7 +23,7 @@ text_t path_resolve(arena_t *arena, text_t path) {
         }
     }
     text_t joined = texts_join(arena, parts, "/");
-    return absolute ? arena_format(arena, "/%.*s", TEXT_ARG(joined)) : text_or(joined, TEXT("."));
+    return absolute ? join_two(arena, TEXT(""), "/", joined) : text_or(joined, TEXT("."));
 }
 
 static bool name_fits(text_t glob, text_t name) {
@@ -81,6 +85,5 @@ text_t path_from(arena_t *arena, text_t folder, text_t name) {
     if (!name.size || text_is(name, ".")) {
         return folder;
     }
-    return arena_format(arena, "%.*s%s%.*s", TEXT_ARG(folder),
-                        text_ends(folder, TEXT("/")) ? "" : "/", TEXT_ARG(name));
+    return join_two(arena, folder, text_ends(folder, TEXT("/")) ? "" : "/", name);
 }

@@ -38,3 +38,8 @@ Test(path_text, matches_whole_names_only) {
                      cases[i].within, "%s in %s", cases[i].path, cases[i].folder);
     }
 }
+
+Test(path_text, a_nul_hides_nothing_after_it) {
+    cr_assert(text_equal(path_resolve(test_arena(), TEXT("/a\0b/./c")), TEXT("/a\0b/c")));
+    cr_assert(text_equal(path_from(test_arena(), TEXT("/a\0b"), TEXT("c\0d")), TEXT("/a\0b/c\0d")));
+}
