@@ -2,6 +2,7 @@
 
 #include "base/lanes.h"
 
+#include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -173,8 +174,14 @@ bool text_to_integer(text_t text, int64_t *number) {
     return text.size > 0;
 }
 
+static uint64_t hash_seed;
+
+__attribute__((constructor)) static void draw_hash_seed(void) {
+    arc4random_buf(&hash_seed, sizeof hash_seed);
+}
+
 uint64_t text_hash(text_t text) {
-    return XXH3_64bits(text.size ? text.data : "", text.size);
+    return XXH3_64bits_withSeed(text.size ? text.data : "", text.size, hash_seed);
 }
 
 size_t text_utf8_length(text_t text) {

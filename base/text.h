@@ -148,7 +148,8 @@ bool text_listed(text_t word, const char *list);
 bool text_made_of(text_t text, const char *bytes);
 /* The whole text as a decimal integer with an optional sign; false on anything else or overflow. */
 bool text_to_integer(text_t text, int64_t *number);
-/* For hash tables only: neither stable across versions nor safe against forgery. */
+/* For hash tables only. It differs in each process, so that evidence cannot be written to collide:
+ * never keep one, or put things in its order. */
 uint64_t text_hash(text_t text);
 
 /* The length of the valid UTF-8 sequence that `text` starts with, or 0. */

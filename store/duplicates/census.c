@@ -2,6 +2,7 @@
 #include "store/duplicates/census.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -17,11 +18,11 @@ census_t census_create(size_t expected) {
         size *= 2;
     }
     struct census_slot *slots = memory_alloc_table(size, sizeof *slots);
-    return (census_t){.slots = slots, .size = size};
+    return (census_t){.slots = slots, .size = size, .scatter = text_hash(TEXT("census")) | 1};
 }
 
 static struct census_slot *slot_of(const census_t *census, uint64_t hash) {
-    size_t at = (hash >> 32) & (census->size - 1);
+    size_t at = (hash * census->scatter >> 32) & (census->size - 1);
     while (census->slots[at].count > 0 && census->slots[at].hash != hash) {
         at = (at + 1) & (census->size - 1);
     }

@@ -9,7 +9,8 @@ typedef struct {
     struct census_slot *slots;
     size_t size; /* a power of two */
     size_t used;
-    bool repeated; /* some hash has come twice */
+    uint64_t scatter; /* odd and unforeseeable, as the hashes are the evidence's to choose */
+    bool repeated;    /* some hash has come twice */
 } census_t;
 
 /* With room for about this many different hashes. */
