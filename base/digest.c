@@ -101,7 +101,8 @@ bool hex_decode(arena_t *arena, text_t hex, text_t *bytes) {
         }
     }
     char last[LANES]; /* its padding decodes to the closing NUL */
-    text_put(memset(last, '0', sizeof last), text_skip(hex, whole));
+    text_put(memset(last, '0', sizeof last),
+             (text_t){text_skip(hex, whole).data, hex.size % LANES});
     if (!hex_decode_lanes(last, decoded + whole / 2)) {
         return false;
     }
