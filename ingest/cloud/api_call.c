@@ -77,10 +77,3 @@ effect_t effect_look_up(text_t action, const effect_rule_t *rules, size_t count)
     }
     return EFFECT_UNKNOWN;
 }
-
-text_t join_present(arena_t *arena, text_t first, char separator, text_t second) {
-    if (!first.size || !second.size) {
-        return text_or(first, second);
-    }
-    return texts_join(arena, (texts_t){(text_t[]){first, second}, 2, 2}, (char[]){separator, '\0'});
-}

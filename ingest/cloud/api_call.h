@@ -1,6 +1,7 @@
 /* What every cloud audit trail says of a call, and the one way in which that becomes an event. */
 #pragma once
 
+#include "ingest/compose.h"
 #include "ingest/members.h"
 #include "ingest/parser.h"
 
@@ -46,6 +47,3 @@ typedef struct {
 
 /* The effect of the first row that fits, or EFFECT_UNKNOWN. */
 effect_t effect_look_up(text_t action, const effect_rule_t *rules, size_t count);
-
-/* "first<separator>second", or whichever of the two is not empty. */
-text_t join_present(arena_t *arena, text_t first, char separator, text_t second);

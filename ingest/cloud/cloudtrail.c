@@ -68,8 +68,8 @@ static text_t principal(arena_t *arena, const api_call_t *call, const char *serv
     text_t partition =
         text_starts(call->actor, TEXT("arn:")) ? text_skip(call->actor, 4) : TEXT("aws");
     partition = text_cut(&partition, ':');
-    return arena_format(arena, "arn:%.*s:%s::%.*s:%s/%.*s", TEXT_ARG(partition), service,
-                        TEXT_ARG(call->account), type, TEXT_ARG(name));
+    return JOINED(arena, ":", TEXT("arn"), partition, text_from(service), TEXT(""), call->account,
+                  JOINED(arena, "/", text_from(type), name));
 }
 
 static void describe_issue(arena_t *arena, const value_t *json, api_call_t *call) {

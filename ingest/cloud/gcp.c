@@ -116,9 +116,9 @@ static void describe_storage(arena_t *arena, event_t *event, text_t name) {
     if (split_object_name(name, &bucket, &key)) {
         event->target = join_present(arena, bucket, '/', key);
         event_add_trace(arena, event, TRACE_RESOURCE, event->target);
-        event_add_trace(arena, event, TRACE_RESOURCE,
-                        arena_format(arena, "b/%.*s/o%s%.*s", TEXT_ARG(bucket), key.size ? "/" : "",
-                                     TEXT_ARG(key)));
+        event_add_trace(
+            arena, event, TRACE_RESOURCE,
+            JOINED(arena, "/", TEXT("b"), bucket, join_present(arena, TEXT("o"), '/', key)));
     }
 }
 

@@ -63,8 +63,7 @@ static text_t service_account(arena_t *arena, const kubernetes_request_t *reques
     if (!request->namespace.size || !request->name.size) {
         return (text_t){0};
     }
-    return arena_format(arena, "system:serviceaccount:%.*s:%.*s", TEXT_ARG(request->namespace),
-                        TEXT_ARG(request->name));
+    return JOINED(arena, ":", TEXT("system:serviceaccount"), request->namespace, request->name);
 }
 
 void kubernetes_describe(arena_t *arena, const kubernetes_request_t *request, api_call_t *call) {
@@ -171,8 +170,7 @@ static void read_event(parser_t *parser, const record_t *record, const value_t *
     event_add_trace(arena, &event, TRACE_METHOD, method_of(call.action));
     event_add_number(arena, &event, TRACE_STATUS, status);
     /* A client can choose its audit id, so that alone does not make two records one request. */
-    text_t key = arena_format(arena, "%.*s\n%.*s\n%.*s\n%.*s", TEXT_ARG(call.id),
-                              TEXT_ARG(call.actor), TEXT_ARG(call.action), TEXT_ARG(uri));
+    text_t key = JOINED(arena, "\n", call.id, call.actor, call.action, uri);
     stages_add(parser, key, stage_of(json), &event);
 }
 
@@ -183,7 +181,7 @@ static text_t mend_event(arena_t *arena, text_t cut) {
     if (end == TEXT_NOT_FOUND) {
         return (text_t){0};
     }
-    return arena_format(arena, "%.*s}", TEXT_ARG(text_slice(cut, 0, end)));
+    return JOINED(arena, "", text_slice(cut, 0, end), TEXT("}"));
 }
 
 static probe_t recognise_event(const value_t *value) {

@@ -131,9 +131,7 @@ static void describe_flow(arena_t *arena, event_t *event) {
     text_t port = field(event, reply ? "srcport" : "dstport");
     event->actor = reply ? to : from;
     event->action = reply ? TEXT("reply") : TEXT("connect");
-    event->target =
-        text_contains(server, TEXT(":")) ? arena_format(arena, "[%.*s]", TEXT_ARG(server)) : server;
-    event->target = server.size ? join_present(arena, event->target, ':', port) : server;
+    event->target = join_endpoint(arena, server, port);
     traces_add_client(arena, event, event->actor);
     traces_add_server(arena, event, server);
     event_add_number(arena, event, TRACE_CLIENT_PORT,

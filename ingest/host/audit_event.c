@@ -1,6 +1,7 @@
 /* The kind, action, outcome and traces of an audit event. */
 #include "ingest/host/audit_event.h"
 
+#include "ingest/compose.h"
 #include "ingest/host/audit_fields.h"
 #include "ingest/host/audit_file.h"
 #include "ingest/host/audit_security.h"
@@ -169,9 +170,7 @@ static bool describe_connection(const mapping_t *mapping) {
     if (!to.address.size) {
         return true;
     }
-    bool is_ipv6 = text_find_byte(to.address, ':') != TEXT_NOT_FOUND;
-    event->target = arena_format(arena, is_ipv6 ? "[%.*s]:%.*s" : "%.*s:%.*s", TEXT_ARG(to.address),
-                                 TEXT_ARG(to.port));
+    event->target = join_endpoint(arena, to.address, to.port);
     if (mapping->call.role == ROLE_SEND) {
         event_add_trace(arena, event, TRACE_SERVER, to.address);
         event_add_trace(arena, event, TRACE_PORT, to.port);
@@ -241,9 +240,7 @@ static bool describe_control(const mapping_t *mapping) {
             text_t key = AUDIT_VALUE(record, "key");
             event->kind = KIND_CONTROL;
             event->action = text_from(action_of_change(record, controls[i].action));
-            event->target = key.size ? arena_format(mapping->arena, "%.*s %.*s",
-                                                    TEXT_ARG(operation), TEXT_ARG(key))
-                                     : operation;
+            event->target = key.size ? JOINED(mapping->arena, " ", operation, key) : operation;
             if (text_is(event->action, "logging-stopped")) {
                 event_add_effect(mapping->arena, event, EFFECT_STOP_LOGGING);
             }

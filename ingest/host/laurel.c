@@ -5,6 +5,7 @@
  *
  * Strings are percent-encoded. The time is the id's, which is UTC. */
 #include "base/url.h"
+#include "ingest/compose.h"
 #include "ingest/host/audit_event.h"
 #include "ingest/host/audit_gaps.h"
 
@@ -44,11 +45,18 @@ static void add_words(arena_t *arena, audit_t *audit, audit_record_t *record, te
     }
 }
 
+static text_t denial_of(arena_t *arena, const value_t *permissions) {
+    texts_t words = {0};
+    VALUE_EACH (permission, permissions) {
+        LIST_PUSH(arena, &words, permission->text);
+    }
+    return JOINED(arena, " ", TEXT("avc: denied {"), texts_join(arena, words, " "), TEXT("}"));
+}
+
 /* As auditd's own line would have it. */
 static field_t field_of(arena_t *arena, const audit_record_t *record, const value_t *member) {
     if (text_is(member->key, "denied") && value_is(member, VALUE_ARRAY)) {
-        return (field_t){TEXT("text"), arena_format(arena, "avc: denied { %.*s }",
-                                                    TEXT_ARG(value_text(member, "0")))};
+        return (field_t){TEXT("text"), denial_of(arena, member)};
     }
     text_t value = decoded(arena, member);
     if (text_is(member->key, "saddr") && text_is(record->type, "SOCKADDR")) {

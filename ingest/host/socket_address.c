@@ -4,6 +4,7 @@
 
 #include "base/address.h"
 #include "base/digest.h"
+#include "ingest/compose.h"
 
 /* Linux's numbers, and the sizes up to the end of the address. */
 enum {
@@ -14,12 +15,15 @@ enum {
     INET6_BYTES = 24,
 };
 
+/* A path ends at its first NUL. In an abstract name, only those at the end are padding. */
 static text_t unix_path(arena_t *arena, text_t name) {
     if (!text_take(&name, TEXT("\0"))) {
         return text_cut(&name, '\0');
     }
-    name = text_cut(&name, '\0');
-    return name.size ? arena_format(arena, "@%.*s", TEXT_ARG(name)) : name;
+    while (text_ends(name, TEXT("\0"))) {
+        name.size--;
+    }
+    return name.size ? JOINED(arena, "", TEXT("@"), name) : name;
 }
 
 static socket_address_t read_bytes(arena_t *arena, text_t raw) {

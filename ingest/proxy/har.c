@@ -6,6 +6,7 @@
  * An entry has no client address. Its headers and bodies are not copied into the event, since they
  * hold credentials in clear; they stay in the evidence. */
 #include "base/url.h"
+#include "ingest/compose.h"
 #include "ingest/elapsed.h"
 #include "ingest/parser.h"
 #include "ingest/proxy/request.h"
@@ -29,7 +30,7 @@ static text_t protocol_of(arena_t *arena, text_t logged) {
     if (!text_take(&version, TEXT("http/")) && !text_take(&version, TEXT("h"))) {
         return (text_t){0};
     }
-    return arena_format(arena, "HTTP/%.*s", TEXT_ARG(version));
+    return JOINED(arena, "/", TEXT("HTTP"), version);
 }
 
 static request_t read_request(arena_t *arena, const value_t *entry) {
@@ -48,9 +49,7 @@ static request_t read_request(arena_t *arena, const value_t *entry) {
     };
     url_t url;
     if (text_is(request.method, "CONNECT") && url_parse(arena, request.target, &url)) {
-        bool is_ipv6 = text_find_byte(url.host, ':') != TEXT_NOT_FOUND;
-        request.target = arena_format(arena, is_ipv6 ? "[%.*s]:%.*s" : "%.*s:%.*s",
-                                      TEXT_ARG(url.host), TEXT_ARG(url.port));
+        request.target = join_endpoint(arena, url.host, url.port);
     }
     return request;
 }

@@ -5,6 +5,7 @@
  *    {"source":"agent","message":"…","tool_calls":[…],"observation":{"results":[…]}}]}
  *
  * A step may have one time, which is taken as the start of its calls. */
+#include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 
@@ -58,7 +59,7 @@ static text_t scope_of(transcript_t *transcript, const value_t *trajectory) {
     if (!own.size || text_starts(own, session)) {
         return text_or(own, session);
     }
-    return arena_format(transcript->scratch, "%.*s/%.*s", TEXT_ARG(session), TEXT_ARG(own));
+    return JOINED(transcript->scratch, "/", session, own);
 }
 
 static void read_trajectory(transcript_t *transcript, record_t whole, text_t parent,

@@ -4,6 +4,7 @@
  *    "timestamp":"2026-07-13T09:10:00.250Z","message":{"model":"m","content":[]}}
  *
  * Times are UTC. A stream has them only on results, so its calls have an end and no start. */
+#include "ingest/compose.h"
 #include "ingest/transcripts/shapes.h"
 
 /* The record's own account of a result is fuller than the text that the model was shown. */
@@ -23,11 +24,9 @@ static void refine_reply(transcript_t *transcript, const call_t *call, reply_t *
     }
     reply->background = value_has(result, "backgroundTaskId");
     if (value_has(result, "stdout") && !reply->background) {
-        text_t streams[] = {value_text(result, "stdout"), value_text(result, "stderr")};
         reply->unwrapped = true;
-        reply->text = streams[0].size && streams[1].size
-                          ? texts_join(transcript->scratch, (texts_t){streams, 2, 2}, "\n")
-                          : text_or(streams[0], streams[1]);
+        reply->text = join_present(transcript->scratch, value_text(result, "stdout"), '\n',
+                                   value_text(result, "stderr"));
     }
     if (value_is_true(result, "interrupted")) {
         reply->outcome = OUTCOME_FAILED;

@@ -6,6 +6,7 @@
  *   samples/1_epoch_1/events/0.json    a chunk of the same, read after attachments/0.json */
 #include "ingest/transcripts/inspect.h"
 
+#include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 
@@ -91,10 +92,9 @@ static void read_sample(inspect_t *log, record_t whole) {
     text_t scope = log->sample.scope;
     EACH_PART(retries, transcript, part_at(whole, "error_retries")) {
         transcript_set_time(transcript, value_at(retries.part.json, "events.0.timestamp"));
-        transcript_enter(
-            transcript,
-            arena_format(transcript->scratch, "%.*s/attempt-%u", TEXT_ARG(scope), retries.index),
-            (text_t){0});
+        text_t number = arena_integer(transcript->scratch, retries.index);
+        transcript_enter(transcript, JOINED(transcript->scratch, "/attempt-", scope, number),
+                         (text_t){0});
         describe_sample(log, json);
         read_events(log, part_at(retries.part, "events"));
     }
@@ -134,9 +134,7 @@ static void read_chunk_item(inspect_t *log, text_t kind, text_t folder, const va
     if (!sample->scope.size) {
         transcript_set_time(transcript, value_at(json, "timestamp"));
         text_t run = text_or(log->run.id, value_text(json, "timestamp"));
-        transcript_enter(transcript,
-                         arena_format(transcript->scratch, "%.*s/%.*s", TEXT_ARG(run),
-                                      TEXT_ARG(text_basename(folder))),
+        transcript_enter(transcript, JOINED(transcript->scratch, "/", run, text_basename(folder)),
                          (text_t){0});
         describe_sample(log, NULL);
     }

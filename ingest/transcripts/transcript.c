@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/limits.h"
+#include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 
 static const dialect_t *dialect_of(const transcript_t *transcript) {
@@ -116,8 +117,7 @@ void transcript_enter(transcript_t *transcript, text_t scope, text_t parent) {
 }
 
 void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name) {
-    text_t scope = arena_format(transcript->scratch, "%.*s/%.*s", TEXT_ARG(parent), TEXT_ARG(name));
-    transcript_enter(transcript, scope, parent);
+    transcript_enter(transcript, JOINED(transcript->scratch, "/", parent, name), parent);
 }
 
 static text_t scope_of_digest(transcript_t *transcript, digest_t digest) {
@@ -217,7 +217,7 @@ void transcript_set_harness(transcript_t *transcript, text_t name, text_t versio
         return;
     }
     name = text_or(name, text_from(dialect_of(transcript)->harness));
-    text_t both = arena_format(transcript->scratch, "%.*s %.*s", TEXT_ARG(name), TEXT_ARG(version));
+    text_t both = JOINED(transcript->scratch, " ", name, version);
     update(transcript, &session->harness, text_trim(both));
 }
 
@@ -243,7 +243,7 @@ void transcript_set_setting(transcript_t *transcript, const char *name, text_t v
     if (update(transcript, known, value)) {
         event_t event = transcript_begin(transcript, KIND_CONTROL);
         event.action = TEXT("setting");
-        event.target = arena_format(transcript->scratch, "%s=%.*s", name, TEXT_ARG(value));
+        event.target = JOINED(transcript->scratch, "=", text_from(name), value);
         transcript_emit(transcript, &event);
     }
 }
@@ -278,8 +278,9 @@ bool transcript_identify(transcript_t *transcript, event_t *event, text_t id) {
     if (id.size) {
         text_t scope = text_or(event->scope, MAP_KEY(transcript->unnamed.number));
         uint32_t uses = ++recall_memo(&transcript->recall, scope, TEXT("id"), id)->count;
-        event->native_id =
-            uses == 1 ? id : arena_format(transcript->scratch, "%.*s#%u", TEXT_ARG(id), uses);
+        event->native_id = uses == 1 ? id
+                                     : JOINED(transcript->scratch, "#", id,
+                                              arena_integer(transcript->scratch, uses));
     }
     return true;
 }

@@ -38,3 +38,9 @@ Test(vault_audit, a_prefix_may_precede_the_record) {
         "vault: {\"type\":\"request\",\"request\":{\"operation\":\"help\",\"path\":\"kv/\"}}\n");
     assert_text(event_at(&timeline, 0)->action, "help");
 }
+
+Test(vault_audit, a_nul_hides_nothing_of_a_path) {
+    timeline_t log = read_text(NULL, "{\"type\":\"request\",\"request\":{\"operation\":\"read\","
+                                     "\"namespace\":{\"path\":\"team/\"},\"path\":\"a\\u0000b\"}}");
+    cr_assert(text_equal(event_at(&log, 0)->target, TEXT("team/a\0b")));
+}

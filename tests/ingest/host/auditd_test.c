@@ -250,3 +250,17 @@ Test(auditd, a_header_is_shared_only_by_records_of_one_node_and_stamp) {
     assert_field(event_at(&timeline, 1), "type", "CWD|PATH");
     assert_field(event_at(&timeline, 2), "cwd", "/c");
 }
+
+Test(auditd, an_abstract_socket_keeps_its_whole_name) {
+    event_t event = only_event(CALL("000:1", "syscall=42 success=yes")
+                                   MORE("SOCKADDR", "000:1", "saddr=0100006100620000"));
+    cr_assert(text_equal(event.target, TEXT("@a\0b")));
+}
+
+Test(auditd, laurel_gives_every_permission_that_was_denied) {
+    event_t event =
+        only_event("{\"ID\":\"1783933800.000:1\",\"AVC\":[{\"denied\":[\"read\",\"write\"],"
+                   "\"name\":\"notes\",\"tclass\":\"file\"}]}");
+    assert_text(event.action, "read write");
+    assert_trace(&event, TRACE_EFFECT, "modify");
+}

@@ -82,3 +82,11 @@ Test(claude, reads_a_stream) {
     assert_text(event_with_id(&run, "toolu_agent")->output, "Three.");
     assert_text(settings_of(&run), "permissionMode=acceptEdits");
 }
+
+Test(claude, subagents_whose_names_differ_after_a_nul_stay_apart) {
+    timeline_t run = read_text("claude-code", "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
+                                              "\"a\\u00001\",\"message\":{\"content\":\"Go\"}}\n"
+                                              "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
+                                              "\"a\\u0000b\",\"message\":{\"content\":\"Go\"}}\n");
+    cr_assert(text_equal(event_of_kind(&run, KIND_MESSAGE, 1)->scope, TEXT("s/a\0b")));
+}
