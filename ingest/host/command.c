@@ -3,11 +3,10 @@
 
 #include "detect/shell_words.h"
 #include "ingest/host/wrappers.h"
+#include "ingest/shell_argv.h"
 
 /* No program's name or option is longer, so a longer argument is not decoded to look for one. */
 #define WORD_BYTES 256
-
-static const char *const shells[] = {"bash", "sh", "dash", "zsh", "ash", "ksh"};
 
 /* Programs that run the command at the end of their arguments. In those of any other program,
  * "sh -c" is only mentioned. */
@@ -25,40 +24,18 @@ static const struct {
     {TEXT_INIT("ruby"), "-e"},   {TEXT_INIT("php"), "-r"},
 };
 
-static bool is_shell(text_t word) {
-    text_t name = text_basename(word);
-    text_take(&name, TEXT("-")); /* a login shell */
-    return text_index(name, shells, COUNT_OF(shells)) >= 0;
-}
-
 static bool is_launcher(texts_t words) {
     return text_index(text_basename(words.items[0]), launchers, COUNT_OF(launchers)) >= 0 ||
            (words.count > 1 && text_starts(words.items[1], TEXT("--codex-run-as-")));
 }
 
-/* The place of the script that the shell at `shell` is given with -c, or 0. */
-static uint32_t script_after(texts_t words, uint32_t shell) {
-    bool has_script = false;
-    for (uint32_t i = shell + 1; i < words.count; i++) {
-        text_t word = words.items[i];
-        if (!text_starts(word, TEXT("-")) && !text_starts(word, TEXT("+"))) {
-            return has_script ? i : 0;
-        }
-        if (!text_starts(word, TEXT("--"))) {
-            has_script |= text_find_byte(word, 'c') != TEXT_NOT_FOUND;
-            i += text_ends(word, TEXT("o")) || text_ends(word, TEXT("O")); /* -o pipefail */
-        }
-    }
-    return 0;
-}
-
 static uint32_t find_script(texts_t words) {
     if (!is_launcher(words)) {
-        return is_shell(words.items[0]) ? script_after(words, 0) : 0;
+        return argv_find_script(words, 0);
     }
     for (uint32_t i = 1; i + 1 < words.count; i++) {
-        if (is_shell(words.items[i]) && !is_shell(words.items[i + 1])) {
-            return script_after(words, i);
+        if (argv_names_shell(words.items[i]) && !argv_names_shell(words.items[i + 1])) {
+            return argv_find_script(words, i);
         }
     }
     return 0;

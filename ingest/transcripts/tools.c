@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "detect/shell_words.h"
+#include "ingest/shell_argv.h"
 #include "ingest/traces.h"
 #include "ingest/transcripts/code_mode.h"
 
@@ -64,22 +65,16 @@ static void describe_patch(description_t *call, text_t patch) {
                 bool agrees = !call->event->target.size || call->effect == headings[i].effect;
                 call->effect = agrees ? headings[i].effect : EFFECT_MODIFY;
                 add_file(call, text_trim(line));
+                break;
             }
         }
     }
 }
 
 text_t tool_script_in_argv(texts_t argv) {
-    if (argv.count < 3 ||
-        !text_listed(text_basename(argv.items[0]), "sh bash zsh dash ash ksh fish")) {
-        return (text_t){0};
-    }
-    for (uint32_t i = 1; i + 1 < argv.count && text_starts(argv.items[i], TEXT("-")); i++) {
-        if (!text_starts(argv.items[i], TEXT("--")) && text_contains(argv.items[i], TEXT("c"))) {
-            return argv.items[i + 1];
-        }
-    }
-    return (text_t){0};
+    uint32_t script = argv_find_script(argv, 0);
+    /* Words after the script are its parameters, without which it may say nothing. */
+    return script && script + 1 == argv.count ? argv.items[script] : (text_t){0};
 }
 
 static void describe_argv(description_t *call, const value_t *argv) {
@@ -91,22 +86,43 @@ static void describe_argv(description_t *call, const value_t *argv) {
         describe_patch(call, words.items[1]);
         return;
     }
-    text_t script = tool_script_in_argv(words);
-    if (!script.size) {
-        script = shell_join(call->arena, words);
-        event_add_trace(call->arena, call->event, TRACE_COMMAND, script);
+    uint32_t script = argv_find_script(words, 0);
+    call->event->input = tool_script_in_argv(words);
+    if (!call->event->input.size) {
+        call->event->input = shell_join(call->arena, words);
+        event_add_trace(call->arena, call->event, TRACE_COMMAND, call->event->input);
     }
-    call->event->input = script;
-    event_add_trace(call->arena, call->event, TRACE_SCRIPT, script);
+    event_add_trace(call->arena, call->event, TRACE_SCRIPT,
+                    script ? words.items[script] : call->event->input);
 }
 
-static void describe_shell(description_t *call, tool_kind_t kind) {
+/* The agent may add arguments that its harness ignores, so a tool's own name for the command comes
+ * first. */
+static const value_t *command_argument(const value_t *arguments, const tool_t *tool) {
+    static const struct {
+        const char *tool;
+        const char *argument;
+    } own_names[] = {
+        {"exec_command", "cmd"},
+        {"write_stdin", "chars"},
+        {"bash_command", "keystrokes"},
+        {"bash_session", "input"},
+    };
+    for (size_t i = 0; i < COUNT_OF(own_names); i++) {
+        if (text_is(tool->name, own_names[i].tool) && value_has(arguments, own_names[i].argument)) {
+            return value_at(arguments, own_names[i].argument);
+        }
+    }
+    return FIRST_OF(arguments, "command", "cmd", "keystrokes", "chars", "input", "script");
+}
+
+static void describe_shell(description_t *call, const tool_t *tool) {
     const value_t *arguments = call->arguments;
     call->directory =
         text_or(resolve(call, FIRST_TEXT(arguments, "workdir", "cwd", "working_directory",
                                          "dir_path", "directory")),
                 call->directory);
-    call->main = FIRST_OF(arguments, "command", "cmd", "keystrokes", "chars", "input", "script");
+    call->main = command_argument(arguments, tool);
     if (value_is(call->main, VALUE_ARRAY)) {
         describe_argv(call, call->main);
     } else if (call->main && call->main->text.size) {
@@ -122,7 +138,7 @@ static void describe_shell(description_t *call, tool_kind_t kind) {
     } else {
         call->effect = EFFECT_UNKNOWN;
     }
-    if (kind == TOOL_TERMINAL && call->event->input.size) {
+    if (tool->kind == TOOL_TERMINAL && call->event->input.size) {
         event_add_field(call->arena, call->event, TEXT("typed"), TEXT("true"));
     }
     if (value_is_true(FIRST_OF(arguments, "run_in_background", "is_background", "background"),
@@ -200,7 +216,7 @@ static void describe_object(description_t *call, const tool_t *tool) {
     switch (tool->kind) {
     case TOOL_SHELL:
     case TOOL_TERMINAL:
-        describe_shell(call, tool->kind);
+        describe_shell(call, tool);
         break;
     case TOOL_CODE:
         describe_code(call);

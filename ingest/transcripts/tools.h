@@ -47,7 +47,7 @@ const value_t *tool_arguments_of(arena_t *arena, const text_t *texts, size_t cou
     tool_arguments_of(arena, (const text_t[]){__VA_ARGS__},                                        \
                       COUNT_OF(((const text_t[]){__VA_ARGS__})))
 
-/* The X of `bash -lc X`; empty for any other command. */
+/* The X of `bash -lc X`; empty for any other command, or when more words follow. */
 text_t tool_script_in_argv(texts_t argv);
 
 /* An object, or the object that a string holds as JSON; otherwise NULL. */

@@ -25,6 +25,7 @@ static const event_t *describe(const char *const *words) {
 Test(audit_command, finds_the_script_of_a_shell_that_is_run) {
     assert_trace(EXEC("/bin/bash", "-lc", "id"), TRACE_SCRIPT, "id");
     assert_trace(EXEC("bash", "-o", "pipefail", "-c", "-l", "id", "name"), TRACE_SCRIPT, "id");
+    assert_trace(EXEC("sh", "-c", "--", "-x; id", "name"), TRACE_SCRIPT, "-x; id");
     assert_trace(EXEC("timeout", "5", "sh", "-c", "id"), TRACE_SCRIPT, "id");
     assert_trace(EXEC("bash", "run.sh", "-c", "id"), TRACE_SCRIPT, "");
     assert_trace(EXEC("grep", "bash", "-c", "notes"), TRACE_SCRIPT, "");
