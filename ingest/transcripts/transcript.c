@@ -271,6 +271,8 @@ void transcript_emit(transcript_t *transcript, event_t *event) {
 
 bool transcript_identify(transcript_t *transcript, event_t *event, text_t id) {
     text_t context = text_or(id, text_or(transcript->last_call_id, event->action));
+    /* Some servers give every call one id, and the input of a file tool does not name its file. */
+    context = join_present(transcript->scratch, context, '\n', event->target);
     if (event->scope.size && is_retold(transcript, event, context)) {
         transcript->skip_reason = "repeats an earlier record";
         return false;

@@ -44,3 +44,13 @@ Test(api_dumps, keeps_every_call_when_too_many_are_open) {
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), LIMIT_OPEN_CALLS + 2);
     cr_assert_eq(count_noted(&run, NOTE_LIMIT, "await results"), 2);
 }
+
+#define WRITE_TO(path)                                                                             \
+    "{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"c\",\"function\":{\"name\":\"write_file\"," \
+    "\"arguments\":{\"path\":\"" path "\",\"content\":\"x\"}}}]}"
+
+Test(api_dumps, a_reused_id_with_another_target_is_another_call) {
+    timeline_t run = read_text(NULL, "{\"messages\":[" WRITE_TO("/a") "," WRITE_TO("/b") "]}");
+    cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 2);
+    assert_text(event_with_id(&run, "c#2")->target, "/b");
+}
