@@ -87,20 +87,26 @@ void kubernetes_describe(arena_t *arena, const kubernetes_request_t *request, ap
     }
 }
 
-static bool is_dry_run(arena_t *arena, const value_t *json, effect_t effect) {
+/* The client can write `dryRun` anywhere, so it counts only where the server heeds it. */
+static bool is_dry_run(arena_t *arena, const value_t *json, const kubernetes_request_t *request,
+                       effect_t effect) {
     if (effect == EFFECT_READ || effect == EFFECT_READ_SECRET || effect == EFFECT_LIST ||
-        effect == EFFECT_EXECUTE) {
-        return false; /* these ignore the parameter, so it must not hide them */
+        effect == EFFECT_EXECUTE || !request->resource.size ||
+        text_is(request->subresource, "proxy")) {
+        return false;
+    }
+    /* The body of a deletion is its options, and replaces those in the query. */
+    if (text_starts(request->verb, TEXT("delete")) && value_has(json, "requestObject")) {
+        return text_is(value_text(json, "requestObject.dryRun.0"), "All");
     }
     text_t query = value_text(json, "requestURI");
     text_cut(&query, '?');
-    return text_is(url_query_value(arena, query, TEXT("dryRun")), "All") ||
-           text_is(value_text(json, "requestObject.dryRun.0"), "All");
+    return text_is(url_query_value(arena, query, TEXT("dryRun")), "All");
 }
 
 static outcome_t outcome_of(const value_t *json, int64_t status) {
     if (status > 0) {
-        return status == 101 ? OUTCOME_SUCCEEDED : outcome_of_status(status);
+        return outcome_of_status(status);
     }
     text_t decision = labelled(value_at(json, "annotations"), "authorization.k8s.io/decision");
     if (text_is(decision, "forbid")) {
@@ -144,7 +150,7 @@ static api_call_t call_of(arena_t *arena, const value_t *json) {
         .annotations = value_at(json, "annotations"),
     };
     kubernetes_describe(arena, &request, &call);
-    if (is_dry_run(arena, json, call.effect)) {
+    if (is_dry_run(arena, json, &request, call.effect)) {
         call.effect = EFFECT_NONE;
     }
     return call;

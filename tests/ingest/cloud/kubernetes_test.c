@@ -105,3 +105,28 @@ Test(k8s_audit, stages_meet_in_either_order_and_far_apart) {
         cr_assert_eq(event->outcome, OUTCOME_SUCCEEDED);
     }
 }
+
+Test(k8s_audit, a_dry_run_counts_only_where_the_server_heeds_it) {
+    static const struct {
+        const char *verb;
+        const char *subresource;
+        const char *query;
+        const char *body;
+        const char *effect;
+    } rows[] = {
+        {"patch", "", "dryRun=All", "{}", "none"},
+        {"patch", "", "", "{\"dryRun\":[\"All\"]}", "modify"},
+        {"delete", "", "", "{\"dryRun\":[\"All\"]}", "none"},
+        {"delete", "", "dryRun=All", "{}", "delete"},
+        {"create", "proxy", "dryRun=All", "null", "create"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        text_t record =
+            arena_format(test_arena(),
+                         "{\"auditID\":\"a\",\"verb\":\"%s\",\"objectRef\":{\"resource\":\"pods\","
+                         "\"subresource\":\"%s\"},\"requestURI\":\"/p?%s\",\"requestObject\":%s}",
+                         rows[i].verb, rows[i].subresource, rows[i].query, rows[i].body);
+        timeline_t log = read_bytes(NULL, record);
+        assert_trace(event_at(&log, 0), TRACE_EFFECT, rows[i].effect);
+    }
+}
