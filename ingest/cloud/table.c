@@ -224,21 +224,30 @@ static const char *headless_reason(arena_t *arena, const column_t *columns) {
         .data;
 }
 
+/* Within one file a header keeps its separator. Split at another, a cell that a client wrote could
+ * pass for one. */
+static bool is_header(parser_t *parser, const record_t *record, const table_t *table) {
+    table_t found = {0};
+    bool first = !table->paths.count || table->source != record->span.source;
+    return read_header(parser_scratch(parser), parser_format(parser)->detail, record->bytes,
+                       &found) &&
+           (first || found.separator == table->separator);
+}
+
 void table_parse(parser_t *parser, const record_t *record) {
     table_t *table = parser_state(parser);
-    const format_t *format = parser_format(parser);
+    const table_format_t *format = parser_format(parser)->detail;
     if (table->held.count && table->held.items[0].span.source != record->span.source) {
         give_up_held(parser, table);
         forget_held(table);
     }
-    if (!table->held.count && table_probe(format, record, parser_scratch(parser)) == PROBE_SURE) {
+    if (!table->held.count && is_header(parser, record, table)) {
         arena_reset(&table->arena);
-        read_header(&table->arena, format->detail, arena_lower(&table->arena, record->bytes),
-                    table);
+        read_header(&table->arena, format, arena_lower(&table->arena, record->bytes), table);
+        table->source = record->span.source;
         parser_skip(parser, record, "the header");
     } else if (!table->paths.count) {
-        const table_format_t *layout = format->detail;
-        parser_skip(parser, record, headless_reason(parser_scratch(parser), layout->columns));
+        parser_skip(parser, record, headless_reason(parser_scratch(parser), format->columns));
     } else {
         read_line(parser, record, table);
     }

@@ -21,6 +21,7 @@ typedef struct {
     arena_t arena;
     texts_t paths; /* of the columns in the last header */
     char separator;
+    uint32_t source; /* that it is in */
     arena_t held_arena;
     LIST(record_t) held; /* the lines of a row whose quoted cell is still open */
 } table_t;

@@ -33,7 +33,8 @@ static text_t unescape(arena_t *arena, text_t text) {
 static bool read_ingress_tail(text_t tail, request_t *request) {
     text_t request_size = text_word(&tail);
     text_word(&tail);
-    if (!text_starts(text_word(&tail), TEXT("[")) || !text_starts(text_word(&tail), TEXT("["))) {
+    if (!text_has_shape(request_size, "9") || !text_starts(text_word(&tail), TEXT("[")) ||
+        !text_starts(text_word(&tail), TEXT("["))) {
         return false;
     }
     text_t servers = text_word(&tail);
@@ -49,6 +50,9 @@ static void read_named_tail(text_t tail, request_t *request) {
     while (tail.size) {
         if (common_log_take_quoted(&tail, &quoted)) {
             continue; /* a header, which the client wrote */
+        }
+        if (text_starts(tail, TEXT("\""))) {
+            return; /* one that is cut short */
         }
         text_t word = text_cut(&tail, ' ');
         if (text_take(&word, TEXT("request_id="))) {

@@ -121,3 +121,12 @@ Test(cloudtrail, a_row_inside_a_quoted_cell_is_not_a_row) {
     assert_contains(traces_of(event_at(&timeline, 0), TRACE_USER_AGENT), "a\nDeleteUser");
     cr_assert_eq(only_source(&timeline)->damaged, 0);
 }
+
+Test(cloudtrail, a_user_agent_cannot_pass_for_a_header) {
+    timeline_t log =
+        read_text(NULL, "Event time,Event source,Event name,User agent\n"
+                        "2026-07-13T09:10:00Z,s3,GetObject,;Event time;Event source;Event name\n"
+                        "2026-07-13T09:10:01Z,s3,DeleteObject,cli\n");
+    assert_text(event_at(&log, 0)->action, "GetObject");
+    assert_text(event_at(&log, 1)->action, "DeleteObject");
+}

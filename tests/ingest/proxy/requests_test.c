@@ -141,3 +141,16 @@ Test(proxy_logs, the_github_agent_firewall) {
     assert_trace(request("gh-aw-firewall", 0), TRACE_SERVER, "192.0.2.10");
     assert_trace(request("gh-aw-firewall", 0), TRACE_PROTOCOL, "HTTP/1.1");
 }
+
+#define BEFORE_TAIL                                                                                \
+    "192.0.2.7 - - [13/Jul/2026:09:10:00 +0000] \"GET / HTTP/1.1\" 200 5 \"-\" \"curl\" "
+
+Test(proxy_logs, a_quoted_header_cannot_pass_for_the_fields_after_it) {
+    timeline_t log = read_text("combined", BEFORE_TAIL
+                               "\"a b [c] [d] 10.0.0.9 e\" host=hub.example\n" BEFORE_TAIL
+                               "\"a host=forged.example\n");
+    assert_trace(event_at(&log, 0), TRACE_SERVER, "");
+    assert_trace(event_at(&log, 0), TRACE_REQUEST_ID, "");
+    assert_trace(event_at(&log, 0), TRACE_HOST, "hub.example");
+    assert_trace(event_at(&log, 1), TRACE_HOST, "");
+}
