@@ -4,6 +4,7 @@
 #include "base/list.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #define MOST_NUMBER_DIGITS 5
 
@@ -49,6 +50,10 @@ static bool take_suffix(text_t *stem, rotation_t *rotation) {
 }
 
 rotation_t rotation_of(arena_t *arena, text_t path) {
+    /* Only an archive can hold a longer name, and searching one takes quadratic time. */
+    if (text_basename(path).size > NAME_MAX) {
+        return (rotation_t){.log = path, .number = -1};
+    }
     while (text_index(extension_of(path), packing_extensions, COUNT_OF(packing_extensions)) >= 0) {
         path.size -= extension_of(path).size;
     }

@@ -45,23 +45,24 @@ static char line_break(const window_t *window) {
 
 void window_learn_line_break(window_t *window) {
     window->bare_cr = false;
+    window->searched = 0;
     size_t length = window_line_length(window, LARGEST_READ_BYTES);
     bool no_lf = length == TEXT_NOT_FOUND || length == window_rest(window).size;
     text_t first = text_trim(text_slice(window_rest(window), 0, length));
     window->bare_cr = no_lf && text_find_byte(first, '\r') != TEXT_NOT_FOUND;
+    window->searched = 0;
 }
 
 size_t window_line_length(window_t *window, size_t limit) {
-    size_t searched = 0;
+    size_t length = window->searched > window->offset ? window->searched - window->offset : 0;
+    const char *found = NULL;
     do {
-        text_t fresh = text_slice(window_rest(window), searched, limit + 1);
-        const char *found = fresh.size ? memchr(fresh.data, line_break(window), fresh.size) : NULL;
-        if (found) {
-            return searched + (size_t)(found - fresh.data);
-        }
-        searched += fresh.size;
-    } while (searched <= limit && window_fill(window));
-    return searched <= limit ? searched : TEXT_NOT_FOUND;
+        text_t fresh = text_slice(window_rest(window), length, limit + 1);
+        found = fresh.size ? memchr(fresh.data, line_break(window), fresh.size) : NULL;
+        length += found ? (size_t)(found - fresh.data) : fresh.size;
+    } while (!found && length <= limit && window_fill(window));
+    window->searched = window->offset + length;
+    return length <= limit ? length : TEXT_NOT_FOUND;
 }
 
 void window_advance(window_t *window, size_t size) {
@@ -101,6 +102,7 @@ void window_rewind(window_t *window) {
     window->offset = 0;
     window->line_start = 0;
     window->lines = 0;
+    window->searched = 0;
 }
 
 void window_release(window_t *window) {

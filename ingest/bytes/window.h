@@ -19,6 +19,7 @@ typedef struct {
     uint64_t offset;     /* the same in the input */
     uint64_t line_start; /* the offset of the current line */
     uint64_t lines;      /* the line breaks passed */
+    uint64_t searched;   /* no line break lies between the current place and this offset */
 } window_t;
 
 /* Valid until the window next fills. */

@@ -23,6 +23,7 @@ typedef struct {
     buffer_t joined;
     uint64_t accepted;
     uint64_t scanned_in_vain;
+    uint64_t lines_tried; /* on the chance that each is one JSON record */
     bool stopped;
 } framer_t;
 

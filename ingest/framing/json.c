@@ -297,8 +297,13 @@ static const char *list_in(const framer_t *framer, const value_t *json) {
     return NULL;
 }
 
-/* The usual case: the line is exactly one record. */
+/* The usual case: the line is exactly one record. It is tried once, however often NULs or a BOM
+ * seem to start it again. */
 static bool take_quickly(framer_t *framer) {
+    if (framer->lines_tried > framer->window->lines) {
+        return false;
+    }
+    framer->lines_tried = framer->window->lines + 1;
     size_t length = window_line_length(framer->window, QUICK_LINE_BYTES);
     if (length == TEXT_NOT_FOUND) {
         return false;

@@ -6,6 +6,9 @@
 #include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 
+/* A subagent's scope begins with its parent's, or with a digest of one that is longer than this. */
+#define LONGEST_STEM_BYTES 512
+
 static const dialect_t *dialect_of(const transcript_t *transcript) {
     return parser_format(transcript->parser)->detail;
 }
@@ -116,13 +119,15 @@ void transcript_enter(transcript_t *transcript, text_t scope, text_t parent) {
     }
 }
 
-void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name) {
-    transcript_enter(transcript, JOINED(transcript->scratch, "/", parent, name), parent);
-}
-
 static text_t scope_of_digest(transcript_t *transcript, digest_t digest) {
     text_t number = event_id_format(transcript->scratch, digest_prefix(digest));
     return arena_format(transcript->scratch, "run-%.*s", TEXT_ARG(number));
+}
+
+void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name) {
+    text_t stem =
+        parent.size > LONGEST_STEM_BYTES ? scope_of_digest(transcript, digest_of(parent)) : parent;
+    transcript_enter(transcript, JOINED(transcript->scratch, "/", stem, name), parent);
 }
 
 static void hash_values(hasher_t *hasher, const value_t *value) {

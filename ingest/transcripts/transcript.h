@@ -72,7 +72,7 @@ void transcript_set_time(transcript_t *transcript, const value_t *stamp);
 /* Makes a session the current one, opening it if it is new. Without a scope it stays in the current
  * session. */
 void transcript_enter(transcript_t *transcript, text_t scope, text_t parent);
-/* Enters the session "parent/name". */
+/* Enters the session "parent/name". Its scope stays short however deeply subagents nest. */
 void transcript_enter_subagent(transcript_t *transcript, text_t parent, text_t name);
 /* Enters a session that the current record holds whole, naming it after the record's values. */
 void transcript_enter_document(transcript_t *transcript);

@@ -208,3 +208,12 @@ Test(framing, damage_nested_in_damage_is_not_scanned_over_and_over) {
         cr_assert_lt(only_source(&timeline)->damaged, 10);
     }
 }
+
+Test(framing, holes_in_one_long_line_take_linear_time, .timeout = 60) {
+    text_t piece = join_texts(TEXT("x"), repeat_text(TEXT("\0"), 16));
+    timeline_t lines = read_bytes("combined", repeat_text(piece, 600000));
+    cr_assert_eq(only_source(&lines)->records, 600000);
+    timeline_t json =
+        read_bytes("har", join_texts(repeat_text(TEXT("{}\0"), 300000), TEXT("{}\n")));
+    cr_assert_eq(only_source(&json)->records, 300001);
+}

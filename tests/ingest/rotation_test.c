@@ -52,3 +52,10 @@ Test(rotation, a_missing_rotation_is_a_gap_and_a_second_copy_is_its_own_stream) 
     assert_contains(source_named(&timeline, "a.log.1")->notes.items[0].reason, "rotation 2,");
     cr_assert_eq(count_noted(&timeline, NOTE_GAP, ""), 1);
 }
+
+Test(rotation, a_name_too_long_for_a_file_is_no_rotation) {
+    text_t name = join_texts(repeat_text(TEXT("-"), 1000), TEXT("x.log.1"));
+    rotation_t rotation = rotation_of(test_arena(), name);
+    cr_assert_eq(rotation.number, -1);
+    cr_assert(text_equal(rotation.log, name));
+}

@@ -81,3 +81,21 @@ Test(inspect, starts_a_chain_that_reaches_a_proxy) {
     }
     assert_text(texts_join(test_arena(), causes, " "), "call_0 nobody");
 }
+
+Test(inspect, deeply_nested_subagents_have_short_scopes) {
+    buffer_t log = {0};
+    buffer_add_string(&log, "{\"id\":1,\"epoch\":1,\"uuid\":\"u\",\"events\":["
+                            "{\"event\":\"span_begin\",\"id\":\"0\",\"type\":\"tool\"}");
+    for (int id = 1; id <= 1000; id++) {
+        buffer_format(
+            &log,
+            ",{\"event\":\"span_begin\",\"id\":\"%d\",\"parent_id\":\"%d\",\"type\":\"agent\"}", id,
+            id - 1);
+    }
+    buffer_add_string(&log, "]}");
+    timeline_t run = read_bytes(NULL, buffer_finish(&log, test_arena()));
+    cr_assert_eq(run.events.count, 1001);
+    const event_t *last = event_at(&run, 1000);
+    cr_assert_lt(last->scope.size, 600);
+    cr_assert(text_equal(event_trace(last, TRACE_PARENT_SESSION), event_at(&run, 999)->scope));
+}
