@@ -30,5 +30,5 @@ void parser_note(parser_t *parser, span_t span, note_kind_t kind, const char *re
 
 /* Reads a time as stamp_parse does, into UTC. Where the text has no zone or year it takes them from
  * the case file, or else assumes them and notes that. TIME_NONE when it is no time, and
- * `*precision_us` is then left alone. */
+ * `*precision_us` is then left alone. That may be NULL. */
 int64_t parser_time(parser_t *parser, text_t text, int32_t *precision_us);

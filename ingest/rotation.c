@@ -77,8 +77,7 @@ int rotation_compare(const rotation_t *a, const rotation_t *b) {
 /* Takes a run of digits, giving it without leading zeros; or else takes one byte. */
 static text_t take_piece(text_t *text) {
     size_t digits = text_leading(*text, isdigit).size;
-    text_t piece = text_slice(*text, 0, digits ? digits : 1);
-    *text = text_skip(*text, piece.size);
+    text_t piece = text_take_bytes(text, digits ? digits : 1);
     while (piece.size > 1 && text_take(&piece, TEXT("0"))) {
     }
     return piece;

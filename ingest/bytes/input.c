@@ -43,9 +43,8 @@ size_t input_read(input_t *input, char *into, size_t size) {
     if (input->peeked.size == 0) {
         return pull_allowed(input, into, size);
     }
-    text_t part = text_slice(input->peeked, 0, size);
-    memcpy(into, input->peeked.data, part.size);
-    input->peeked = text_skip(input->peeked, part.size);
+    text_t part = text_take_bytes(&input->peeked, size);
+    text_put(into, part);
     return part.size;
 }
 

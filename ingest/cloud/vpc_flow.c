@@ -97,12 +97,7 @@ static bool guess_names(const words_t *words, words_t *names) {
 }
 
 static text_t field(const event_t *event, const char *name) {
-    LIST_EACH (field_t, candidate, event->fields) {
-        if (text_is(candidate->name, name)) {
-            return candidate->value;
-        }
-    }
-    return (text_t){0};
+    return event_field(event, text_from(name));
 }
 
 static int64_t number_field(const event_t *event, const char *name) {

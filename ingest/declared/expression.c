@@ -70,8 +70,7 @@ static const expression_t *compile_template(const expression_scope_t *scope, con
     }
     expression_t *join = make(scope, FORM_JOIN, (text_t){0});
     while (rest.size) {
-        text_t literal = text_slice(rest, 0, text_find(rest, TEXT("${")));
-        rest = text_skip(rest, literal.size);
+        text_t literal = text_take_bytes(&rest, text_find(rest, TEXT("${")));
         if (literal.size) {
             add_part(scope, join, make(scope, FORM_LITERAL, literal));
         }

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "ingest/compose.h"
 #include "ingest/host/audit_event.h"
 
 #include <stdlib.h>
@@ -117,9 +118,7 @@ static int64_t interpreted_time(parser_t *parser, const record_t *record, text_t
                             (long long)(groups->day_first ? second : first),
                             (long long)(groups->day_first ? first : second));
     }
-    int32_t precision_us;
-    return parser_time(parser, arena_format(scratch, "%.*sT%.*s", TEXT_ARG(date), TEXT_ARG(time)),
-                       &precision_us);
+    return parser_time(parser, JOINED(scratch, "T", date, time), NULL);
 }
 
 static group_t *begin_group(parser_t *parser, const audit_line_t *line,
@@ -162,13 +161,12 @@ void audit_groups_add(parser_t *parser, const record_t *record, const audit_line
     audit_groups_t *groups = parser_state(parser);
     group_t *group = find_group(groups, line);
     if (!group) {
-        int32_t precision_us;
         audit_arrival_t arrival = {
             .host = text_or(line->node, host),
             .type = line->type,
             .serial = line->serial,
             .time_us = line->interpreted ? interpreted_time(parser, record, line->time)
-                                         : parser_time(parser, line->time, &precision_us),
+                                         : parser_time(parser, line->time, NULL),
             .span = record->span,
         };
         if (arrival.time_us == TIME_NONE) {

@@ -23,8 +23,7 @@ static text_t without_history_escapes(arena_t *arena, text_t text) {
 }
 
 static bool take_word(arena_t *arena, text_t *rest, text_t *word) {
-    text_t written = text_slice(*rest, 0, shell_word_length(*rest));
-    *rest = text_skip(*rest, written.size);
+    text_t written = text_take_bytes(rest, shell_word_length(*rest));
     *word = shell_unquote(arena, written);
     if (text_starts(written, TEXT("\""))) {
         *word = without_history_escapes(arena, *word);

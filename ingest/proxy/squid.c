@@ -1,7 +1,8 @@
 /* Squid's access log, in its built-in layouts. See `logformat` in squid.conf.
  *
- *   1798201200.528   2505 10.0.0.5 TCP_TUNNEL/200 278 CONNECT pypi.org:443 - HIER_DIRECT/192.0.2.1
- * - 10.0.0.5 - - [25/Dec/2026:14:19:54 +0200] "GET http://pypi.org/ HTTP/1.1" 200 366 "-" "curl/8"
+ *   1798201200.528   2505 10.0.0.5 TCP_TUNNEL/200 278 CONNECT pypi.org:443 -
+ *       HIER_DIRECT/192.0.2.1 -
+ *   10.0.0.5 - - [25/Dec/2026:14:19:54 +0200] "GET http://pypi.org/ HTTP/1.1" 200 366 "-" "curl/8"
  *       TCP_MISS:HIER_DIRECT
  *
  * Both print when the request ended. Sizes count the response's headers. */

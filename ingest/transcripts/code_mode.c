@@ -44,9 +44,7 @@ static text_t next_token(text_t *code) {
             size++;
         }
     }
-    text_t token = text_slice(*code, 0, size);
-    *code = text_skip(*code, size);
-    return token;
+    return text_take_bytes(code, size);
 }
 
 static text_t unquoted(text_t token) {

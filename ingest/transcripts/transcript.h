@@ -93,7 +93,8 @@ void transcript_set_setting(transcript_t *transcript, const char *name, text_t v
 void transcript_say(transcript_t *transcript, text_t role, text_t words);
 void transcript_think(transcript_t *transcript, text_t words);
 
-/* For calls.c. An event of the current session, record and time, in the scratch arena. */
+/* For calls.c and words.c. An event of the current session, record and time, in the scratch arena.
+ */
 event_t transcript_begin(transcript_t *transcript, event_kind_t kind);
 void transcript_emit(transcript_t *transcript, event_t *event);
 /* Sets the event's native id, adding "#2" and so on to one that is reused. False for a repeat. */
