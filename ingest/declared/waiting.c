@@ -20,6 +20,8 @@ static void emit_oldest(parser_t *parser, waiting_t *waiting) {
 
 void waiting_hold(parser_t *parser, waiting_t *waiting, const event_t *event) {
     if (waiting->count == WAITING_EVENTS) {
+        parser_note(parser, waiting->waiters[0]->event.spans.items[0], NOTE_LIMIT,
+                    "too many events await results; the oldest is recorded without one");
         emit_oldest(parser, waiting);
     }
     waiter_t *waiter = memory_alloc(1, sizeof *waiter);

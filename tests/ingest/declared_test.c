@@ -1,6 +1,8 @@
 /* Formats declared in YAML. */
 #include "base/asset.h"
 #include "ingest/declared.h"
+#include "ingest/declared/waiting.h"
+#include "tests/support/evidence.h"
 #include "tests/support/reading.h"
 
 #define HEAD "format: mine\nfamily: transcript\nrecords:\n"
@@ -109,4 +111,11 @@ Test(declared, names_each_mistake) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_contains(problems_in(text_from(rows[i][0])), rows[i][1]);
     }
+}
+
+Test(declared, says_when_a_call_can_wait_no_longer) {
+    text_t calls =
+        repeat_text(TEXT("{\"call\":{\"id\":1},\"command\":\"ls\"}\n"), WAITING_EVENTS + 2);
+    timeline_t timeline = read_with(runner, arena_copy(test_arena(), calls).data);
+    cr_assert_eq(count_noted(&timeline, NOTE_LIMIT, "await results"), 2);
 }
