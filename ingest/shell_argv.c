@@ -9,7 +9,7 @@ bool argv_names_shell(text_t word) {
 }
 
 uint32_t argv_find_script(texts_t words, uint32_t shell) {
-    if (shell >= words.count || !argv_names_shell(words.items[shell])) {
+    if (!argv_names_shell(words.items[shell])) {
         return 0;
     }
     bool has_script = false;

@@ -72,7 +72,7 @@ static void describe_patch(description_t *call, text_t patch) {
 }
 
 text_t tool_script_in_argv(texts_t argv) {
-    uint32_t script = argv_find_script(argv, 0);
+    uint32_t script = argv.count ? argv_find_script(argv, 0) : 0;
     /* Words after the script are its parameters, without which it may say nothing. */
     return script && script + 1 == argv.count ? argv.items[script] : (text_t){0};
 }
@@ -86,7 +86,7 @@ static void describe_argv(description_t *call, const value_t *argv) {
         describe_patch(call, words.items[1]);
         return;
     }
-    uint32_t script = argv_find_script(words, 0);
+    uint32_t script = words.count ? argv_find_script(words, 0) : 0;
     call->event->input = tool_script_in_argv(words);
     if (!call->event->input.size) {
         call->event->input = shell_join(call->arena, words);

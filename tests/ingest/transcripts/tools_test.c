@@ -27,6 +27,7 @@ Test(tools, the_parameters_of_a_script_are_kept) {
         describe("shell", "{\"command\":[\"sh\",\"-c\",\"$0 $1\",\"rm\",\"data\"]}");
     assert_text(call->input, "sh -c '$0 $1' rm data");
     assert_trace(call, TRACE_SCRIPT, "$0 $1");
+    assert_trace(describe("shell", "{\"command\":[]}"), TRACE_SCRIPT, "");
 }
 
 Test(tools, an_argument_that_the_tool_ignores_is_not_its_command) {
