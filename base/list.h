@@ -35,6 +35,13 @@ bool indexes_contain(indexes_t indexes, uint32_t wanted);
 /* Appends `text`, without copying its bytes, unless it is empty or already there. */
 void texts_add_new(arena_t *arena, texts_t *texts, text_t text);
 text_t texts_join(arena_t *arena, texts_t texts, const char *separator);
+/* The texts that follow, with the C string `separator` between them. Unlike printf's
+ * "%.*s", it goes on past a NUL. */
+#define JOINED(arena, separator, ...)                                                              \
+    texts_join(                                                                                    \
+        arena,                                                                                     \
+        (texts_t){.items = (text_t[]){__VA_ARGS__}, .count = COUNT_OF(((text_t[]){__VA_ARGS__}))}, \
+        separator)
 
 /* For the macros above. */
 __attribute__((returns_nonnull)) void *list_grow(arena_t *arena, void *items, uint32_t count,

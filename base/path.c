@@ -6,10 +6,6 @@
 #include <fnmatch.h>
 #include <limits.h>
 
-static text_t join_two(arena_t *arena, text_t first, const char *between, text_t second) {
-    return texts_join(arena, (texts_t){(text_t[]){first, second}, 2, 2}, between);
-}
-
 text_t path_resolve(arena_t *arena, text_t path) {
     bool absolute = text_starts(path, TEXT("/"));
     texts_t parts = {0};
@@ -23,7 +19,7 @@ text_t path_resolve(arena_t *arena, text_t path) {
         }
     }
     text_t joined = texts_join(arena, parts, "/");
-    return absolute ? join_two(arena, TEXT(""), "/", joined) : text_or(joined, TEXT("."));
+    return absolute ? JOINED(arena, "/", TEXT(""), joined) : text_or(joined, TEXT("."));
 }
 
 static bool name_fits(text_t glob, text_t name) {
@@ -85,5 +81,5 @@ text_t path_from(arena_t *arena, text_t folder, text_t name) {
     if (!name.size || text_is(name, ".")) {
         return folder;
     }
-    return join_two(arena, folder, text_ends(folder, TEXT("/")) ? "" : "/", name);
+    return JOINED(arena, text_ends(folder, TEXT("/")) ? "" : "/", folder, name);
 }

@@ -4,14 +4,13 @@
 #include "base/buffer.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "ingest/compose.h"
 #include "ingest/host/audit_event.h"
 
 #include <stdlib.h>
 
 /* An event whose usual last record has come is held only until this many more have begun. */
 #define GRACE_EVENTS 8
-/* Past this, the oldest events are let go however few are held. */
+/* Past this, the oldest events are let go, down to one. */
 #define HELD_BYTES (32 * MIB)
 /* A larger buffer is not kept for the next event. */
 #define SPARE_BYTES (128 * KIB)
@@ -74,8 +73,7 @@ static void make_room(parser_t *parser, audit_groups_t *groups) {
     if (groups->count >= GRACE_EVENTS && groups->held[groups->count - GRACE_EVENTS]->looks_whole) {
         let_go(parser, groups, groups->count - GRACE_EVENTS);
     }
-    while (groups->count && (groups->begun - groups->held[0]->number >= AUDIT_HELD_EVENTS ||
-                             groups->held_bytes > HELD_BYTES)) {
+    while (groups->count && groups->begun - groups->held[0]->number >= AUDIT_HELD_EVENTS) {
         let_go(parser, groups, 0);
     }
 }
@@ -159,6 +157,9 @@ static void hold(audit_groups_t *groups, group_t *group, const audit_line_t *lin
 void audit_groups_add(parser_t *parser, const record_t *record, const audit_line_t *line,
                       text_t host) {
     audit_groups_t *groups = parser_state(parser);
+    while (groups->count > 1 && groups->held_bytes > HELD_BYTES) {
+        let_go(parser, groups, 0);
+    }
     group_t *group = find_group(groups, line);
     if (!group) {
         audit_arrival_t arrival = {

@@ -5,7 +5,6 @@
  *
  * Strings are percent-encoded. The time is the id's, which is UTC. */
 #include "base/url.h"
-#include "ingest/compose.h"
 #include "ingest/host/audit_event.h"
 #include "ingest/host/audit_gaps.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/address.h"
 #include "base/digest.h"
-#include "ingest/compose.h"
 
 /* Linux's numbers, and the sizes up to the end of the address. */
 enum {

@@ -5,7 +5,6 @@
  *    {"source":"agent","message":"…","tool_calls":[…],"observation":{"results":[…]}}]}
  *
  * A step may have one time, which is taken as the start of its calls. */
-#include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 

@@ -6,7 +6,6 @@
  *   samples/1_epoch_1/events/0.json    a chunk of the same, read after attachments/0.json */
 #include "ingest/transcripts/inspect.h"
 
-#include "ingest/compose.h"
 #include "ingest/transcripts/calls.h"
 #include "ingest/transcripts/parts.h"
 

@@ -155,10 +155,6 @@ static void describe_code(description_t *call) {
 
 static void describe_file(description_t *call) {
     const value_t *arguments = call->arguments;
-    text_t verb = value_text(arguments, "command"); /* of an editor: not a shell command */
-    call->effect = text_is(verb, "view")     ? EFFECT_READ
-                   : text_is(verb, "create") ? EFFECT_CREATE
-                                             : call->effect;
     add_file(call, FIRST_TEXT(arguments, "file_path", "path", "filePath", "absolute_path",
                               "notebook_path", "dir_path", "filename", "file"));
     VALUE_EACH (path, value_at(arguments, "paths")) {
@@ -172,6 +168,14 @@ static void describe_file(description_t *call) {
                               "new_source", "insert_text", "content", "contents", "text");
         call->event->input = value_text(call->main, "");
     }
+}
+
+static void describe_editor(description_t *call) {
+    text_t verb = value_text(call->arguments, "command");
+    call->effect = text_is(verb, "view")     ? EFFECT_READ
+                   : text_is(verb, "create") ? EFFECT_CREATE
+                                             : call->effect;
+    describe_file(call);
 }
 
 /* Gemini's web_fetch takes a prompt, and fetches each URL in it. */
@@ -223,6 +227,9 @@ static void describe_object(description_t *call, const tool_t *tool) {
         break;
     case TOOL_FILE:
         describe_file(call);
+        break;
+    case TOOL_EDITOR:
+        describe_editor(call);
         break;
     case TOOL_PATCH:
         call->main = FIRST_OF(call->arguments, "input", "patch", "patchText", "diff");

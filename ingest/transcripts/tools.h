@@ -11,7 +11,7 @@ typedef enum {
     TOOL_TERMINAL, /* types into a shell that is already open */
     TOOL_CODE,     /* runs text in another interpreter */
     TOOL_FILE,
-
+    TOOL_EDITOR, /* a file tool whose `command` says what it does */
     TOOL_PATCH,
     TOOL_WEB,
 } tool_kind_t;

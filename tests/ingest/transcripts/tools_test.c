@@ -43,3 +43,10 @@ Test(tools, a_line_of_a_patch_has_one_heading) {
     assert_trace(call, TRACE_FILE, "*** Delete File: a");
     assert_trace(call, TRACE_EFFECT, "create");
 }
+
+Test(tools, only_an_editor_can_be_told_just_to_view) {
+    const char *arguments = "{\"command\":\"view\",\"path\":\"/a\",\"content\":\"b\"}";
+    assert_trace(describe("str_replace_editor", arguments), TRACE_EFFECT, "read");
+    assert_trace(describe("write_file", arguments), TRACE_EFFECT, "create");
+    assert_trace(describe("delete_file", arguments), TRACE_EFFECT, "delete");
+}
