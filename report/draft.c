@@ -3,6 +3,7 @@
 
 #include "report/audience.h"
 #include "report/pseudonyms.h"
+#include "report/vocabulary.h"
 
 /* Long secrets shrink to a word, so this much more of a text is redacted than will be kept. */
 #define SLACK_BYTES 4096
@@ -55,19 +56,19 @@ json_t *draft_quote(const char *key, text_t text) {
     return json_from_text(judged_part(key, text));
 }
 
-/* Ids, digests and times that sandtrail made hold nothing from the evidence. */
-static bool is_computed(const char *key) {
+/* Ids, digests and words that sandtrail made hold nothing from the evidence. */
+static bool is_computed(const char *key, text_t text) {
     static const char *const keys[] = {
-        "evidence", "call_id", "step",    "event",           "via", "after", "fold",
-        "time",     "sha256",  "reasons", "unpacked_sha256",
+        "evidence", "call_id", "step",   "event",   "via",
+        "after",    "fold",    "sha256", "reasons", "unpacked_sha256",
     };
-    return text_index(text_from(key), keys, COUNT_OF(keys)) >= 0;
+    return text_index(text_from(key), keys, COUNT_OF(keys)) >= 0 || vocabulary_holds(key, text);
 }
 
 static text_t learn_string(void *context, arena_t *arena, const char *key, text_t text) {
     (void)arena;
     const draft_t *draft = context;
-    if (!is_computed(key)) {
+    if (!is_computed(key, text)) {
         redactor_learn(draft->redactor, judged_part(key, text));
     }
     return text;
@@ -75,7 +76,7 @@ static text_t learn_string(void *context, arena_t *arena, const char *key, text_
 
 static text_t sanitise_string(void *context, arena_t *arena, const char *key, text_t text) {
     draft_t *draft = context;
-    if (is_computed(key)) {
+    if (is_computed(key, text)) {
         return text;
     }
     if (audience_withholds(draft, judged_part(key, text))) {

@@ -46,14 +46,9 @@ static const char *const ordinary_words[] = {
     "with",
 };
 
-/* Members whose values come from sandtrail's own vocabulary or from its rules. */
-static const char *const vocabulary_keys[] = {
-    "schema",   "version", "classification", "kind",     "kinds",     "outcome",  "confidence",
-    "verdict",  "claimed", "observed",       "basis",    "effect",    "medium",   "state",
-    "family",   "format",  "role",           "tlp",      "tags",      "rule",     "level",
-    "signal",   "route",   "protocols",      "encoding", "performed", "decision", "harness",
-    "extended", "plain",   "name",
-};
+/* Members that name software, a rule or an organisation. */
+static const char *const public_keys[] = {"version",   "format",  "tags", "rule",
+                                          "protocols", "harness", "name"};
 
 /* Members that are one name, whatever they look like. */
 static const struct {
@@ -263,7 +258,7 @@ static text_t without_quotation(arena_t *arena, text_t text) {
 }
 
 text_t pseudonyms_apply(pseudonyms_t *pseudonyms, arena_t *arena, const char *key, text_t text) {
-    if (text_index(text_from(key), vocabulary_keys, COUNT_OF(vocabulary_keys)) >= 0) {
+    if (text_index(text_from(key), public_keys, COUNT_OF(public_keys)) >= 0) {
         return text;
     }
     for (size_t i = 0; i < COUNT_OF(name_keys); i++) {

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "report/tree.h"
+#include "report/vocabulary.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -365,8 +366,7 @@ static text_t learn_string(void *redactor, arena_t *arena, const char *key, text
 }
 
 static text_t redact_string(void *redactor, arena_t *arena, const char *key, text_t text) {
-    (void)key;
-    return redact(redactor, arena, text);
+    return vocabulary_holds(key, text) ? text : redact(redactor, arena, text);
 }
 
 void redact_json(redactor_t *redactor, json_t *json) {

@@ -27,7 +27,8 @@ bool redactor_finds(redactor_t *redactor, text_t text);
 text_t redact(redactor_t *redactor, arena_t *arena, text_t text);
 /* The same for its first `size` bytes, judged with what follows them in view. */
 text_t redact_start(redactor_t *redactor, arena_t *arena, text_t text, size_t size);
-/* Learns from every string in `json`, then redacts them all in place. Keys stay as they are. */
+/* Learns from every string in `json`, then redacts them all in place. Keys stay as they are,
+ * and so do the words of report/vocabulary.h. */
 void redact_json(redactor_t *redactor, json_t *json);
 
 /* How much of a text `redact_start` looks at, beyond the bytes that it gives. */
