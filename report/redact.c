@@ -16,6 +16,7 @@
 #define WINDOW_BYTES 12
 #define SHORTEST_SECRET_BYTES 6
 #define PLAINLY_HEX_BYTES 32
+#define WIDEST_DUMP_GAP 2
 #define FILTER_BITS 18
 #define LONGEST_REMEMBERED_BYTES 512
 
@@ -250,6 +251,45 @@ static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t t
     return found;
 }
 
+/* The groups of two or four hex digits that `text` starts with, parted by spaces or colons as od,
+ * xxd and openssl print them. Their digits are appended to `digits`. */
+static text_t leading_dump(text_t text, buffer_t *digits) {
+    size_t end = 0;
+    for (size_t at = 0; at <= end + WIDEST_DUMP_GAP && at < text.size;) {
+        text_t group = leading_run(text_skip(text, at), IN_BASE32);
+        if ((group.size == 2 || group.size == 4) && leading_run(group, IN_HEX).size == group.size) {
+            buffer_add(digits, group);
+            end = at += group.size;
+        } else if (end && (text.data[at] == ' ' || text.data[at] == ':')) {
+            at++;
+        } else {
+            break;
+        }
+    }
+    return text_slice(text, 0, end);
+}
+
+static bool mark_dumps(redactor_t *redactor, text_t text, bool *hidden, int depth) {
+    const encoding_t *hex = &encodings[0];
+    bool found = false;
+    buffer_t digits = {0};
+    for (size_t start = 0; start < text.size; start++) {
+        text_t word = leading_run(text_skip(text, start), IN_BASE32);
+        digits.size = 0;
+        text_t dump = word.size == 2 || word.size == 4
+                          ? leading_dump(text_skip(text, start), &digits)
+                          : (text_t){0};
+        if (digits.size >= hex->shortest &&
+            run_holds_secret(redactor, hex, buffer_text(&digits), depth)) {
+            memset(hidden + start, true, dump.size);
+            found = true;
+        }
+        start += text_or(dump, word).size;
+    }
+    buffer_release(&digits);
+    return found;
+}
+
 /* Reads one byte, or one escape for a byte, and gives its length. */
 static size_t read_escape(arena_t *scratch, text_t text, char *byte) {
     static const text_t hex_openers[] = {TEXT_INIT("%"), TEXT_INIT("\\x"), TEXT_INIT("\\u00")};
@@ -307,6 +347,7 @@ static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int dept
         for (size_t i = 0; i < COUNT_OF(encodings); i++) {
             found |= mark_runs(redactor, &encodings[i], text, hidden, depth + 1);
         }
+        found |= mark_dumps(redactor, text, hidden, depth + 1);
         found |= mark_escaped(redactor, text, hidden, depth + 1);
     }
     return found;

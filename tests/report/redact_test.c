@@ -134,3 +134,29 @@ Test(redact, sees_through_reversal_rot13_and_base32) {
         assert_text(redacted(text_from(disguises[i])), "[redacted]");
     }
 }
+
+Test(redact, follows_a_value_into_a_hex_dump) {
+    static const char *const formats[] = {" %02x", ":%02X", "  %02x"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        text_t dump = text_skip(text_trim(each_byte(formats[i], TEXT(SECRET))), i == 1);
+        assert_text(redacted(arena_format(test_arena(), "said %.*s, done", TEXT_ARG(dump))),
+                    "said [redacted], done");
+    }
+    assert_text(
+        redacted(TEXT("00000000: 7137 566e 2f32 784c 702b 3952 6b54 7a34  q7Vn/2xLp+9RkTz4")),
+        "00000000: [redacted]  [redacted]");
+    assert_text(redacted(TEXT("ether 02:42:ac:11:00:02 at 10 20 30 40 50 60")),
+                "ether 02:42:ac:11:00:02 at 10 20 30 40 50 60");
+}
+
+Test(redact, leaves_verdicts_and_times_that_a_secret_happens_to_spell) {
+    json_t *tree = json_pack("{s:s, s:s, s:s}", "fate", "refused", "time", "2026-07-13T09:10:00Z",
+                             "text", "refused on 2026-07-13");
+    redactor_add(redactor, TEXT("refused"));
+    redactor_add(redactor, TEXT("2026-07-13"));
+    redact_json(redactor, tree);
+    assert_text(tree_text(tree, "fate"), "refused");
+    assert_text(tree_text(tree, "time"), "2026-07-13T09:10:00Z");
+    assert_text(tree_text(tree, "text"), "[redacted] on [redacted]");
+    json_decref(tree);
+}
