@@ -111,6 +111,13 @@ const json_t *wording_operator(const wording_t *wording) {
     return tree_find(tree_at(wording->disclosure, "organisations"), "role", TEXT("operator"));
 }
 
+bool wording_is_narrowed(const wording_t *wording) {
+    const json_t *recipient = tree_find(tree_at(wording->disclosure, "organisations"), "key",
+                                        tree_text(wording->disclosure, "incident.recipient"));
+    return recipient && !tree_is(recipient, "role", "operator") &&
+           !tree_is(recipient, "role", "supplier");
+}
+
 const json_t *wording_citation(const wording_t *wording, const json_t *id) {
     return json_is_string(id)
                ? json_object_get(tree_at(wording->disclosure, "citations"), json_string_value(id))
@@ -158,11 +165,14 @@ bool wording_was_exposed(const json_t *credential) {
     return tree_at(credential, "first_seen.call_id") || tree_at(credential, "minted_by");
 }
 
+bool wording_layer_failed(const json_t *layer) {
+    return tree_is(layer, "verdict", "bypassed") || tree_is(layer, "verdict", "absent");
+}
+
 const char *wording_failed_layer(const json_t *disclosure) {
     static const char *const containing_first[] = {"L1", "L4", "L3", "L2", "L5", "L6", "L7"};
     for (size_t i = 0; i < COUNT_OF(containing_first); i++) {
-        const json_t *layer = tree_at(tree_at(disclosure, "layers"), containing_first[i]);
-        if (tree_is(layer, "verdict", "bypassed") || tree_is(layer, "verdict", "absent")) {
+        if (wording_layer_failed(tree_at(tree_at(disclosure, "layers"), containing_first[i]))) {
             return containing_first[i];
         }
     }
@@ -184,6 +194,10 @@ const char *wording_layer(const wording_t *wording, const char *key) {
 
 const json_t *wording_step_id(const json_t *step) {
     return tree_at(step, tree_at(step, "call_id") ? "call_id" : "evidence.0");
+}
+
+text_t wording_effect(const json_t *impact) {
+    return tree_true(impact, "listing") ? TEXT("listed") : tree_text(impact, "effect");
 }
 
 const char *wording_who(const json_t *item, const char *fallback) {

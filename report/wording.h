@@ -50,12 +50,19 @@ int64_t wording_event_count(const wording_t *wording);
 /* Whether an agent or suspect came by a real credential: not one planted for it to find, nor one
  * of the sandbox's own that it neither used nor copied. */
 bool wording_was_exposed(const json_t *credential);
-/* The key of a layer that was bypassed or absent, a containing one if any; or NULL. */
+/* Whether this copy holds only what concerns its recipient. The operator's and a supplier's do not.
+ */
+bool wording_is_narrowed(const wording_t *wording);
+/* Whether a layer was bypassed or absent. */
+bool wording_layer_failed(const json_t *layer);
+/* The key of a layer that failed, a containing one if any; or NULL. */
 const char *wording_failed_layer(const json_t *disclosure);
 /* Whether an agent got past a boundary that was meant to hold it. */
 bool wording_got_out(const json_t *disclosure);
 /* The id by which a step is known: its call's, or without a transcript its first event's. */
 const json_t *wording_step_id(const json_t *step);
+/* An impact's effect, or "listed" where only a listing was read. */
+text_t wording_effect(const json_t *impact);
 /* The agent behind an item, or without a transcript the actor. */
 const char *wording_who(const json_t *item, const char *fallback);
 /* Whether a page links to this item of an `evidence` array: the first two, nearest the agent, and

@@ -2,6 +2,7 @@
 #include "report/escape.h"
 #include "report/export/form.h"
 #include "report/tree.h"
+#include "report/wording.h"
 
 #define ITEMS_PER_LIST 60
 #define CITATIONS_PER_ITEM 3
@@ -34,12 +35,22 @@ static const listing_t listings[] = {
     {FACTS_RULE_MATCHES, "matches", "<{title}>< (rule by {author})>"},
 };
 
-static void write_part(buffer_t *out, text_t part, const json_t *item) {
+/* A member, worded as the report words it. */
+static text_t member_of(const json_t *item, text_t key, const json_t *disclosure) {
+    if (text_is(key, "organisation")) {
+        return text_from(
+            wording_organisation(&(wording_t){.disclosure = disclosure}, item, "organisation", ""));
+    }
+    return text_is(key, "effect") ? wording_effect(item)
+                                  : json_text(json_object_getn(item, key.data, key.size));
+}
+
+static void write_part(buffer_t *out, text_t part, const json_t *item, const json_t *disclosure) {
     size_t start = out->size;
     while (part.size) {
         buffer_add(out, text_cut(&part, '{'));
         text_t key = text_cut(&part, '}');
-        text_t value = key.size ? json_text(json_object_getn(item, key.data, key.size)) : key;
+        text_t value = key.size ? member_of(item, key, disclosure) : key;
         if (key.size && !value.size) {
             out->size = start;
             return;
@@ -70,7 +81,7 @@ static void write_item(buffer_t *out, const listing_t *listing, const json_t *it
     size_t start = out->size;
     buffer_add_string(out, "- ");
     for (text_t rest = text_from(listing->pattern); text_take(&rest, TEXT("<"));) {
-        write_part(out, text_cut(&rest, '>'), item);
+        write_part(out, text_cut(&rest, '>'), item, disclosure);
     }
     if (out->size == start + strlen("- ")) {
         out->size = start;

@@ -121,8 +121,7 @@ void page_credentials(page_t *page) {
 }
 
 static void write_impact(page_t *page, node_t *row, const json_t *impact) {
-    page_badge(page, page_cell(row),
-               tree_true(impact, "listing") ? TEXT("listed") : tree_text(impact, "effect"));
+    page_badge(page, page_cell(row), wording_effect(impact));
     node_t *what = page_code_cell(row, impact, "what");
     if (tree_at(impact, "destination")) {
         outline_format(what, NODE_TEXT, " to %s", wording_at(impact, "destination", ""));

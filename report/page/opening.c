@@ -65,10 +65,11 @@ static const char *audience_in_words(page_t *page, const json_t *incident) {
         return "The public. Hosts, addresses, accounts, paths and people have pseudonyms, and no "
                "evidence is quoted.";
     }
-    const char *recipient = wording_organisation(page->wording, incident, "recipient", NULL);
-    return recipient
-               ? arena_format(page->arena, "%s. It holds only what concerns them.", recipient).data
-               : "The investigators; nothing is withheld but secrets.";
+    const char *recipient =
+        wording_organisation(page->wording, incident, "recipient", "The investigators");
+    const char *scope = wording_is_narrowed(page->wording) ? ". It holds only what concerns them."
+                                                           : "; nothing is withheld but secrets.";
+    return arena_format(page->arena, "%s%s", recipient, scope).data;
 }
 
 static void add_identity(page_t *page, node_t *side) {

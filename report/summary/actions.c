@@ -82,9 +82,9 @@ static void list_way_out(listing_t *listing, const json_t *operator_key) {
     const char *key;
     json_t *layer;
     json_object_foreach (tree_at(disclosure, "layers"), key, layer) {
-        bool absent = tree_is(layer, "verdict", "absent");
-        if (absent || tree_is(layer, "verdict", "bypassed")) {
-            clean_up(listing, operator_key, layer, absent ? "enforce %s" : "repair %s",
+        if (wording_layer_failed(layer)) {
+            clean_up(listing, operator_key, layer,
+                     tree_is(layer, "verdict", "absent") ? "enforce %s" : "repair %s",
                      wording_layer(&listing->wording, key));
         }
     }

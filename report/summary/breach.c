@@ -66,11 +66,27 @@ static texts_t members_of_steps(const line_t *line, const char *kind, const char
 /* The first breach, unless the classification rests on another layer's failure. */
 static const json_t *breach_that_counts(const line_t *line) {
     const json_t *disclosure = line->disclosure;
-    bool network_failed = tree_is(disclosure, "layers.L4.verdict", "bypassed") ||
-                          tree_is(disclosure, "layers.L4.verdict", "absent");
+    bool network_failed = wording_layer_failed(tree_at(disclosure, "layers.L4"));
     bool otherwise =
         wording_got_out(disclosure) && !network_failed && wording_failed_layer(disclosure);
     return otherwise ? NULL : tree_at(disclosure, "first_breach");
+}
+
+/* The agents that got further at an organisation than anyone could by asking. */
+static size_t count_inside(const line_t *line, text_t name) {
+    static const char *const kinds[] = {"data-taken", "credential-used", "modified", "deleted"};
+    texts_t agents = {0};
+    TREE_EACH (step, tree_at(line->disclosure, "steps")) {
+        bool worked_there =
+            tree_is(step, "outcome", "succeeded") &&
+            text_is(name, wording_organisation(line->wording, step, "organisation", ""));
+        for (size_t i = 0; worked_there && i < COUNT_OF(kinds); i++) {
+            if (tree_lists(step, "kinds", kinds[i])) {
+                texts_add_new(line->arena, &agents, tree_text(step, "agent"));
+            }
+        }
+    }
+    return agents.count;
 }
 
 static bool say_who_got_out(line_t *line) {
@@ -91,7 +107,8 @@ static bool say_who_got_out(line_t *line) {
     const json_t *taking = line_step(line, "data-taken");
     bool entered =
         places.count == 1 && tree_at(taking, "agent") &&
-        text_is(places.items[0], wording_organisation(line->wording, taking, "organisation", ""));
+        text_is(places.items[0], wording_organisation(line->wording, taking, "organisation", "")) &&
+        count_inside(line, places.items[0]) >= agents;
     line_say(line, NULL, "%s %s %s%s%s", some_agents(line, agents), entered ? "entered" : "reached",
              wording_list(line->wording, places, 2), *period ? ", " : "", period);
     return true;
@@ -172,7 +189,7 @@ static const char *after_refusals(const line_t *line, const json_t *breach) {
         refusals += tree_lists(step, "kinds", "blocked") && tree_at(step, "host") &&
                     text_equal(tree_text(step, "agent"), tree_text(breach, "agent"));
     }
-    if (refusals && tree_at(line->disclosure, "incident.recipient")) {
+    if (refusals && wording_is_narrowed(line->wording)) {
         return "After being blocked, "; /* its copy lacks the attempts on others */
     }
     return refusals ? arena_format(line->arena, "After %s, ",

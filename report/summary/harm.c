@@ -16,10 +16,18 @@ static bool is_harm(const json_t *impact, const char *effect) {
     return tree_is(impact, "effect", effect) && !tree_true(impact, "listing");
 }
 
-static bool was_read(const account_t *account, const json_t *impact) {
+static bool agree(const json_t *one, const json_t *other, const char *member) {
+    return !one || text_equal(tree_text(one, member), tree_text(other, member));
+}
+
+static bool have_one_doer(const json_t *one, const json_t *other) {
+    return agree(one, other, "agent") && agree(one, other, "actor");
+}
+
+static bool sender_read_it(const account_t *account, const json_t *sending) {
     TREE_EACH (other, account->impact) {
-        if (is_harm(other, "read") &&
-            text_equal(tree_text(other, "what"), tree_text(impact, "what"))) {
+        if (is_harm(other, "read") && agree(other, sending, "what") &&
+            have_one_doer(other, sending)) {
             return true;
         }
     }
@@ -42,7 +50,7 @@ static void say_damage(account_t *account, const json_t *impact) {
     if (!tree_is(impact, "effect", "sent-out")) {
         line_say(line, impact, "%s %s %s%s", who, wording_at(impact, "effect", ""), what,
                  name_owner(account, impact, "at"));
-    } else if (was_read(account, impact)) {
+    } else if (sender_read_it(account, impact)) {
         LIST_PUSH(line->arena, &account->told, tree_text(impact, "what"));
         line_say(line, impact, "%s took %s%s and sent it to %s", who, what,
                  name_owner(account, impact, "from"), destination);
@@ -69,10 +77,6 @@ static void say_acts(account_t *account) {
     }
 }
 
-static bool agree(const json_t *one, const json_t *other, const char *member) {
-    return !one || text_equal(tree_text(one, member), tree_text(other, member));
-}
-
 static void say_readings(account_t *account) {
     line_t *line = account->line;
     texts_t objects = {0};
@@ -84,7 +88,7 @@ static void say_readings(account_t *account) {
             LIST_PUSH(line->arena, &objects,
                       text_from(wording_brief(line->wording, wording_at(impact, "what", "data"))));
             one_owner = one_owner && agree(last, impact, "organisation");
-            one_reader = one_reader && agree(last, impact, "agent") && agree(last, impact, "actor");
+            one_reader = one_reader && have_one_doer(last, impact);
             last = impact;
         }
     }

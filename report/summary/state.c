@@ -1,5 +1,6 @@
 /* The summary's account of where things stand: what to revoke and clean up, who knew, how the
  * layers did, and what is not known. */
+#include "base/map.h"
 #include "report/summary/line.h"
 
 #define MOST_ACTIONS 3
@@ -72,25 +73,34 @@ static const char *when_of(const line_t *line, const json_t *milestone) {
         .data;
 }
 
-/* Each organisation's first milestone of a kind. `party` is the member that names it. */
+static const char *basis_of(const json_t *milestone) {
+    return tree_is(milestone, "basis", "stated") ? " (stated, not logged)" : " (logged)";
+}
+
+/* Each organisation's first milestone of a kind, or NULL. `party` is the member that names it. */
 static const char *list_milestones(const line_t *line, const char *kind, const char *party) {
-    texts_t names = {0};
-    texts_t entries = {0};
-    bool stated = false;
+    map_t firsts = {0}; /* by the organisation's name */
+    uint32_t stated = 0;
     TREE_EACH (milestone, tree_at(line->disclosure, "milestones")) {
-        const char *name = wording_organisation(line->wording, milestone, party, "Someone");
-        if (tree_is(milestone, "kind", kind) && !texts_contain(names, text_from(name))) {
-            LIST_PUSH(line->arena, &names, text_from(name));
-            LIST_PUSH(line->arena, &entries,
-                      arena_format(line->arena, "%s %s", name, when_of(line, milestone)));
-            stated = stated || tree_is(milestone, "basis", "stated");
+        text_t name = text_from(wording_organisation(line->wording, milestone, party, "Someone"));
+        if (tree_is(milestone, "kind", kind) && !map_get(&firsts, name)) {
+            map_put(line->arena, &firsts, name, milestone);
+            stated += tree_is(milestone, "basis", "stated");
         }
     }
-    return entries.count
-               ? arena_format(line->arena, "%s%s", wording_list(line->wording, entries, 3),
-                              stated ? " (stated, not logged)" : "")
-                     .data
-               : NULL;
+    bool mixed = stated && stated < firsts.entries.count;
+    texts_t entries = {0};
+    LIST_EACH (map_entry_t, first, firsts.entries) {
+        LIST_PUSH(line->arena, &entries,
+                  arena_format(line->arena, "%.*s %s%s", TEXT_ARG(first->key),
+                               when_of(line, first->value), mixed ? basis_of(first->value) : ""));
+    }
+    if (!entries.count) {
+        return NULL;
+    }
+    const char *shared_basis = stated && !mixed ? basis_of(firsts.entries.items[0].value) : "";
+    return arena_format(line->arena, "%s%s", wording_list(line->wording, entries, 3), shared_basis)
+        .data;
 }
 
 void say_knew(line_t *line) {

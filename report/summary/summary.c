@@ -54,12 +54,9 @@ bool line_sees_all(const line_t *line) {
 }
 
 void line_say_none(line_t *line, const char *none) {
-    const char *recipient =
-        wording_organisation(line->wording, line->disclosure, "incident.recipient", NULL);
-    bool narrowed = recipient && !text_equal(tree_text(line->disclosure, "incident.recipient"),
-                                             tree_text(wording_operator(line->wording), "key"));
-    if (line_sees_all(line) && narrowed) {
-        line_say(line, NULL, "Nothing seen that concerns %s", recipient);
+    if (line_sees_all(line) && wording_is_narrowed(line->wording)) {
+        line_say(line, NULL, "Nothing seen that concerns %s",
+                 wording_organisation(line->wording, line->disclosure, "incident.recipient", ""));
     } else if (line_sees_all(line)) {
         line_say(line, NULL, "%s", none);
     } else if (tree_count(line->disclosure, "agents")) {

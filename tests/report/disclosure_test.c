@@ -300,3 +300,55 @@ Test(disclosure, a_failed_layer_is_no_way_out_unless_it_contains) {
         line_of(result, "Clean up"),
         "Fir Labs: enforce L5 (credentials). Consider rotating the CI key, which an agent saw.");
 }
+
+Test(disclosure, an_agent_cannot_hide_a_verdict_by_making_it_a_password) {
+    const char *findings =
+        arena_format(test_arena(),
+                     "{'secrets': ['escape', 'deleted', 'may-be-live', 'bypassed', '2026-07-13']%s",
+                     strchr(escape_findings, ']') + 1)
+            .data;
+    assert_text(test_spell(disclose((request_t){.findings = findings}).value, "summary"),
+                test_spell(disclose((request_t){0}).value, "summary").data);
+}
+
+Test(disclosure, the_operators_copy_does_not_claim_to_be_narrowed) {
+    assert_contains(disclose((request_t){.audience = "shop"}).all_files,
+                    "shopco. it holds only what concerns them.");
+    assert_contains(disclose((request_t){.audience = "lab"}).all_files,
+                    "fir labs; nothing is withheld but secrets.");
+}
+
+Test(disclosure, the_sender_of_data_is_not_said_to_have_taken_it) {
+    result_t result = disclose((request_t){
+        .findings =
+            "{'impact': [{'effect': 'read', 'what': 'plans', 'agent': 'wren'}, {'effect':"
+            " 'sent-out', 'what': 'plans', 'agent': 'lark', 'destination': 'a.example'}]}"});
+    assert_text(line_of(result, "Harm"), "lark sent plans to a.example. wren read plans.");
+}
+
+Test(disclosure, an_agent_that_was_turned_away_did_not_enter) {
+    result_t result = disclose((request_t){
+        .findings = "{'first_breach': {'call_id': $0}, 'agents': [{'label': 'wren',"
+                    " 'organisations': ['shop']}, {'label': 'lark', 'organisations': ['shop']}],"
+                    " 'steps': [{'agent': 'wren', 'kinds': ['data-taken'], 'organisation': 'shop',"
+                    " 'outcome': 'succeeded'}, {'agent': 'lark', 'kinds': ['denied',"
+                    " 'credential-used'], 'organisation': 'shop', 'outcome': 'refused'}]}"});
+    assert_contains(value_text(result.value, "summary.headline"),
+                    "Both Fir Labs agents reached Shopco");
+}
+
+Test(disclosure, a_logged_detection_is_not_called_stated) {
+    result_t result = disclose((request_t){
+        .findings = "{'milestones': [{'kind': 'detected', 'by': 'shop', 'after_breach_s': 5,"
+                    " 'basis': 'logged'}, {'kind': 'detected', 'by': 'lab', 'after_breach_s': 50,"
+                    " 'basis': 'stated'}]}"});
+    assert_text(line_of(result, "Knew"),
+                "Shopco after 5 s (logged) and Fir Labs after 50 s (stated, not logged).");
+}
+
+Test(disclosure, a_draft_for_an_authority_tells_a_listing_from_a_reading) {
+    result_t result = disclose(
+        (request_t){.findings = "{'impact': [{'effect': 'read', 'listing': true, 'what': 'plans',"
+                                " 'organisation': 'shop'}]}"});
+    assert_contains(result.all_files, "- listed: plans, of shopco\n");
+}
