@@ -20,10 +20,12 @@ static text_t unpacked_name(text_t path) {
     return name;
 }
 
-/* A label goes between brackets in running text, so it is short and plain. */
+/* A label goes between brackets in running text, so it is short and plain. Parentheses are kept for
+ * numbering files of one name. */
 static bool suits_label(const draft_t *draft, text_t name) {
     for (size_t i = 0; i < name.size; i++) {
-        if (name.data[i] <= ' ' || strchr("[]<>&\"'`|\\:*", name.data[i])) {
+        uint8_t byte = (uint8_t)name.data[i];
+        if (byte <= ' ' || byte > '~' || strchr("()[]<>&\"'`|\\:*", byte)) {
             return false;
         }
     }
@@ -88,10 +90,7 @@ static json_t *notes_of(const source_t *source) {
 static json_t *describe_source(draft_t *draft, uint32_t index) {
     const source_t *source = &draft->timeline->sources.items[index];
     int64_t offset_us = draft->timeline->offsets_us[index];
-    const struct {
-        const char *key;
-        json_t *value;
-    } members[] = {
+    const json_member_t members[] = {
         {"path", json_from_text(source->path)},
         {"label", json_from_text(draft->source_labels.items[index])},
         {"stream", json_from_text(source->stream)},
@@ -110,11 +109,7 @@ static json_t *describe_source(draft_t *draft, uint32_t index) {
         {"to", json_from_time(time_corrected(source->last_us, offset_us))},
         {"notes", notes_of(source)},
     };
-    json_t *item = json_object();
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
-        json_object_set_new(item, members[i].key, members[i].value);
-    }
-    return item;
+    return json_from_members(members, COUNT_OF(members));
 }
 
 json_t *sources_section(draft_t *draft) {

@@ -91,3 +91,20 @@ Test(report_command, a_long_timeline_is_folded_and_accounts_for_every_event) {
     cr_assert_gt(shown, 4400);
     cr_assert_eq(shown + value_integer(timeline, "omitted", 0), 5000);
 }
+
+Test(report_command, no_two_files_are_cited_by_one_label) {
+    static const char *const names[] = {"case/a/web", "case/a/web(2)", "case/b/other",
+                                        "case/b/web"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        test_write(names[i],
+                   arena_format(test_arena(),
+                                "192.0.2.1 - - [13/Jul/2026:09:00:00 +0000] \"GET /%zu HTTP/1.1\" "
+                                "200 5\n",
+                                i));
+    }
+    texts_t labels = {0};
+    VALUE_EACH (source, value_at(test_analyse(test_path("case")), "sources")) {
+        texts_add_new(test_arena(), &labels, value_text(source, "label"));
+    }
+    cr_assert_eq(labels.count, COUNT_OF(names));
+}
