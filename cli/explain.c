@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 
 #include "report/tree.h"
+#include "report/wording.h"
 #include <unistd.h>
 
 #define RECORD_BYTES 700
@@ -23,8 +24,7 @@ static const struct argp_option options[] = {
 };
 
 static const char *member(const json_t *object, const char *key) {
-    const char *string = json_string_value(tree_at(object, key));
-    return string ? string : "";
+    return wording_at(object, key, "");
 }
 
 static const char *place_of(arena_t *arena, const json_t *item) {
@@ -45,16 +45,24 @@ static const char *name_of(const json_t *call) {
     return text_or(tree_text(call, "native_id"), tree_text(call, "id")).data;
 }
 
+static const char *standing_of_call(text_t standing) {
+    if (text_is(standing, "corroborated")) {
+        return "corroborated by the logs";
+    }
+    return text_is(standing, "contradicted") ? "contradicted by the logs"
+                                             : "which no independent log covers";
+}
+
 static void print_verdict(const json_t *explanation) {
     const json_t *way = tree_at(explanation, "way");
     text_t standing = tree_text(explanation, "standing");
     if (json_is_string(tree_at(explanation, "cause_id"))) {
         bool tied = tree_is(explanation, "confidence", "possible");
         cli_print("%s by the call %s (%s).", tied ? "Undecided: it may have been caused" : "Caused",
-                  name_of(json_array_get(way, json_array_size(way) - 1)),
+                  wording_at(explanation, "cause", member(explanation, "cause_id")),
                   member(explanation, "confidence"));
     } else if (tree_is(json_array_get(way, 0), "kind", "tool_call")) {
-        cli_print("A tool call, %.*s by the logs.", TEXT_ARG(standing));
+        cli_print("A tool call, %s.", standing_of_call(standing));
     } else if (tree_true(explanation, "analyst")) {
         cli_print("No call is named as its cause: the case file rejects the link.");
     } else if (standing.size) {
@@ -108,16 +116,25 @@ static void print_event(arena_t *arena, const json_t *event) {
     }
 }
 
+static void print_effects(arena_t *arena, const json_t *effects, bool undecided) {
+    text_t heading = undecided ? TEXT("\nIt may have caused:") : TEXT("\nIt caused:");
+    TREE_EACH (event, effects) {
+        if (tree_is(event, "confidence", "possible") == undecided) {
+            cli_print_lines("", heading);
+            heading = (text_t){0};
+            cli_print("   %s %-8s %s  %s", member(event, "id"), member(event, "confidence"),
+                      place_of(arena, event), subject_of(arena, event));
+        }
+    }
+}
+
 static void print_explanation(arena_t *arena, const json_t *explanation) {
     print_verdict(explanation);
     TREE_EACH (event, tree_at(explanation, "way")) {
         print_event(arena, event);
     }
-    TREE_EACH (event, tree_at(explanation, "effects")) {
-        cli_print_lines("", event_index ? TEXT("") : TEXT("\nIt caused:"));
-        cli_print("   %s %-8s %s  %s", member(event, "id"), member(event, "confidence"),
-                  place_of(arena, event), subject_of(arena, event));
-    }
+    print_effects(arena, tree_at(explanation, "effects"), false);
+    print_effects(arena, tree_at(explanation, "effects"), true);
 }
 
 static bool print_original(store_t *store, text_t name, failure_t *failure) {
