@@ -63,11 +63,17 @@ void cli_parse(invocation_t *invocation, int count, char **arguments);
 bool cli_flag(const invocation_t *invocation, int key);
 const char *cli_option(const invocation_t *invocation, int key);
 texts_t cli_options(const invocation_t *invocation, int key);
+/* The same, with each value parted at its commas and trimmed. An empty value gives an empty word.
+ */
+texts_t cli_words(const invocation_t *invocation, int key);
 const char *cli_operand(const invocation_t *invocation, uint32_t index);
 /* These exit with STATUS_USAGE on a bad or missing value. */
 const char *cli_required(const invocation_t *invocation, int key);
 int64_t cli_number(const invocation_t *invocation, int key, int64_t fallback);
 int64_t cli_time(const invocation_t *invocation, int key); /* TIME_NONE when not given */
+/* Reads --from and --to, under these keys. Either may be TIME_NONE. */
+void cli_period(const invocation_t *invocation, int from_key, int to_key, int64_t *from_us,
+                int64_t *to_us);
 __attribute__((format(printf, 2, 3))) _Noreturn void cli_usage_error(const invocation_t *invocation,
                                                                      const char *format, ...);
 
@@ -82,6 +88,8 @@ __attribute__((format(printf, 1, 2))) void cli_print(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void cli_warn(const char *format, ...);
 /* The same with no prefix, for what is neither a result nor a warning. */
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
+/* At most `size` bytes of a text, and "..." if that is not all, as a C string. */
+const char *cli_shorten(arena_t *arena, text_t text, size_t size);
 /* Prints each line of `text`, which may hold NULs, after `indent`, with the same escapes. */
 void cli_print_lines(const char *indent, text_t text);
 /* Prints a value on one line, and releases it. */

@@ -34,18 +34,14 @@ typedef struct {
 static uint32_t chosen_names(const invocation_t *invocation, int key, const char *what,
                              const char *const *names, size_t count) {
     uint32_t bits = 0;
-    texts_t values = cli_options(invocation, key);
-    LIST_EACH (const text_t, value, values) {
-        text_t rest = *value;
-        do {
-            text_t name = text_trim(text_cut(&rest, ','));
-            int found = text_index(name, names, count);
-            if (found < 0) {
-                cli_usage_error(invocation, "unknown %s '%.*s': did you mean '%s'?", what,
-                                TEXT_ARG(name), nearest_name(name, names, count));
-            }
-            bits |= UINT32_C(1) << found;
-        } while (rest.size > 0);
+    texts_t words = cli_words(invocation, key);
+    LIST_EACH (const text_t, word, words) {
+        int found = text_index(*word, names, count);
+        if (found < 0) {
+            cli_usage_error(invocation, "unknown %s '%.*s': did you mean '%s'?", what,
+                            TEXT_ARG(*word), nearest_name(*word, names, count));
+        }
+        bits |= UINT32_C(1) << found;
     }
     return bits ? bits : UINT32_MAX;
 }
@@ -209,19 +205,18 @@ static void print_line(arena_t *arena, const timeline_t *timeline, uint32_t inde
     const event_t *event = &timeline->events.items[index];
     text_t subject =
         text_or(event_trace(event, TRACE_COMMAND), text_or(event->target, event->input));
-    text_t shown = text_shorten(subject, SUBJECT_BYTES);
     text_t time = text_or(stamp_format(arena, timeline_start(timeline, index)), TEXT("-"));
-    cli_print("%-27s %s %-10s %-9s %.*s:%u  %.*s %.*s%s%s", time.data,
+    cli_print("%-27s %s %-10s %-9s %.*s:%u  %.*s %s%s", time.data,
               event_id_format(arena, event->id).data, event_kind_names[event->kind],
               outcome_names[event->outcome], TEXT_ARG(timeline_source(timeline, index)->path),
-              event->spans.items[0].line, TEXT_ARG(event->action), TEXT_ARG(shown),
-              shown.size < subject.size ? "..." : "", describe_cause(arena, timeline, index).data);
+              event->spans.items[0].line, TEXT_ARG(event->action),
+              cli_shorten(arena, subject, SUBJECT_BYTES),
+              describe_cause(arena, timeline, index).data);
 }
 
 static filter_t read_filter(const invocation_t *invocation) {
     filter_t filter = {
-        .from_us = cli_time(invocation, KEY_FROM),
-        .to_us = cli_time(invocation, KEY_TO),
+
         .kinds = chosen_names(invocation, 'k', "kind", event_kind_names, KIND_COUNT),
         .outcomes = chosen_names(invocation, KEY_OUTCOME, "outcome", outcome_names, OUTCOME_COUNT),
         .standings =
@@ -229,9 +224,7 @@ static filter_t read_filter(const invocation_t *invocation) {
         .confidences = chosen_names(invocation, KEY_CONFIDENCE, "confidence", confidence_names,
                                     CONFIDENCE_COUNT),
     };
-    if (filter.to_us != TIME_NONE && filter.from_us > filter.to_us) {
-        cli_usage_error(invocation, "--from is later than --to");
-    }
+    cli_period(invocation, KEY_FROM, KEY_TO, &filter.from_us, &filter.to_us);
     return filter;
 }
 

@@ -34,10 +34,8 @@ static const char *place_of(arena_t *arena, const json_t *item) {
 }
 
 static const char *subject_of(arena_t *arena, const json_t *event) {
-    text_t subject = tree_text(event, "subject");
-    text_t shown = text_shorten(subject, SUBJECT_BYTES);
-    return arena_format(arena, "%s %.*s%s", member(event, "action"), TEXT_ARG(shown),
-                        shown.size < subject.size ? "..." : "")
+    return arena_format(arena, "%s %s", member(event, "action"),
+                        cli_shorten(arena, tree_text(event, "subject"), SUBJECT_BYTES))
         .data;
 }
 

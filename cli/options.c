@@ -49,6 +49,18 @@ texts_t cli_options(const invocation_t *invocation, int key) {
     return invocation->options[key].values;
 }
 
+texts_t cli_words(const invocation_t *invocation, int key) {
+    texts_t words = {0};
+    LIST_EACH (const text_t, value, invocation->options[key].values) {
+        text_t rest = *value;
+        do {
+            text_t word = text_trim(text_cut(&rest, ','));
+            LIST_PUSH(invocation->arena, &words, word);
+        } while (rest.size);
+    }
+    return words;
+}
+
 bool cli_flag(const invocation_t *invocation, int key) {
     return cli_options(invocation, key).count > 0;
 }
@@ -97,6 +109,15 @@ int64_t cli_time(const invocation_t *invocation, int key) {
                         option_name(invocation, key), value);
     }
     return stamp.us;
+}
+
+void cli_period(const invocation_t *invocation, int from_key, int to_key, int64_t *from_us,
+                int64_t *to_us) {
+    *from_us = cli_time(invocation, from_key);
+    *to_us = cli_time(invocation, to_key);
+    if (*to_us != TIME_NONE && *from_us > *to_us) {
+        cli_usage_error(invocation, "--from is later than --to");
+    }
 }
 
 bool cli_load_knowledge(const invocation_t *invocation, unsigned wanted, knowledge_t *knowledge,

@@ -47,21 +47,17 @@ typedef struct {
 
 static gate_t parse_gate(const invocation_t *invocation) {
     gate_t gate = {.level = LEVEL_COUNT};
-    texts_t lists = cli_options(invocation, KEY_FAIL_ON);
-    LIST_EACH (text_t, list, lists) {
-        text_t rest = *list;
-        do {
-            text_t word = text_trim(text_cut(&rest, ','));
-            int level = text_index(word, level_names, LEVEL_COUNT);
-            if (level < 0 && !text_equal_nocase(word, TEXT("unread"))) {
-                cli_usage_error(invocation,
-                                "unknown condition '%.*s' for --fail-on; use informational, low, "
-                                "medium, high, critical or unread",
-                                TEXT_ARG(word));
-            }
-            gate.unread |= level < 0;
-            gate.level = level >= 0 && level < gate.level ? level : gate.level;
-        } while (rest.size);
+    texts_t words = cli_words(invocation, KEY_FAIL_ON);
+    LIST_EACH (const text_t, word, words) {
+        int level = text_index(*word, level_names, LEVEL_COUNT);
+        if (level < 0 && !text_equal_nocase(*word, TEXT("unread"))) {
+            cli_usage_error(invocation,
+                            "unknown condition '%.*s' for --fail-on; use informational, low, "
+                            "medium, high, critical or unread",
+                            TEXT_ARG(*word));
+        }
+        gate.unread |= level < 0;
+        gate.level = level >= 0 && level < gate.level ? level : gate.level;
     }
     return gate;
 }

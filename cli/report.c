@@ -30,15 +30,10 @@ static _Noreturn void refuse_export(const invocation_t *invocation, text_t name)
 }
 
 static texts_t wanted_exports(const invocation_t *invocation) {
-    texts_t names = {0};
-    texts_t lists = cli_options(invocation, 'e');
-    LIST_EACH (text_t, list, lists) {
-        for (text_t rest = *list; rest.size;) {
-            text_t name = text_trim(text_cut(&rest, ','));
-            if (!writer_named(name) && !text_equal_nocase(name, TEXT("all"))) {
-                refuse_export(invocation, name);
-            }
-            LIST_PUSH(invocation->arena, &names, name);
+    texts_t names = cli_words(invocation, 'e');
+    LIST_EACH (const text_t, name, names) {
+        if (name->size && !writer_named(*name) && !text_equal_nocase(*name, TEXT("all"))) {
+            refuse_export(invocation, *name);
         }
     }
     return names;

@@ -59,8 +59,7 @@ static status_t list_rules(const invocation_t *invocation, texts_t paths, knowle
         return cli_fail(&failure);
     }
     LIST_EACH (const problem_t, problem, knowledge->unsupported.list) {
-        cli_warn("%.*s:%u: %.*s", TEXT_ARG(problem->file), problem->line,
-                 TEXT_ARG(problem->message));
+        cli_warn("%s", problem_format(invocation->arena, problem).data);
     }
     bool as_json = cli_flag(invocation, 'j');
     if (!as_json) {

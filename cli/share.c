@@ -39,8 +39,8 @@ static void print_result(const invocation_t *invocation, const char *path,
 static status_t run(const invocation_t *invocation) {
     const char *key_path = cli_required(invocation, 'k');
     const char *path = cli_required(invocation, 'o');
-    share_job_t job = {.from_us = cli_time(invocation, KEY_FROM),
-                       .to_us = cli_time(invocation, KEY_TO)};
+    share_job_t job = {0};
+    cli_period(invocation, KEY_FROM, KEY_TO, &job.from_us, &job.to_us);
     failure_t failure;
     if (!indicators_may_replace(path, &failure) ||
         !indicators_read_key(key_path, &job.key, &failure)) {

@@ -84,6 +84,11 @@ void cli_note(const char *format, ...) {
     va_end(arguments);
 }
 
+const char *cli_shorten(arena_t *arena, text_t text, size_t size) {
+    text_t shown = text_shorten(text, size);
+    return arena_format(arena, "%.*s%s", TEXT_ARG(shown), shown.size < text.size ? "..." : "").data;
+}
+
 void cli_print_lines(const char *indent, text_t text) {
     put_lines(stdout, indent, text);
 }

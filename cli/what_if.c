@@ -3,6 +3,7 @@
 
 #include "pipeline/what_if.h"
 #include "report/tree.h"
+#include "report/wording.h"
 
 /* Of each list; --json has them all. */
 #define LINES_SHOWN 40
@@ -19,8 +20,7 @@ static const struct {
 };
 
 static const char *string_at(const json_t *object, const char *key) {
-    const char *string = json_string_value(tree_at(object, key));
-    return string ? string : "-";
+    return wording_at(object, key, "-");
 }
 
 static long long total(const json_t *result, const char *key) {
@@ -30,11 +30,10 @@ static long long total(const json_t *result, const char *key) {
 static void print_call(const json_t *call) {
     const json_t *refusal = tree_at(call, "refusal");
     text_t text = text_or(tree_text(call, "text"), tree_text(refusal, "what"));
-    text_t shown = text_shorten(text, TEXT_BYTES);
-    const json_t *fate = tree_at(call, "fate");
-    cli_print("  %-8s  %s  %s  %.*s%s", fate ? json_string_value(fate) : "refused",
-              string_at(call, "call_id"), string_at(call, "agent"), TEXT_ARG(shown),
-              shown.size < text.size ? "..." : "");
+    arena_t arena = {0};
+    cli_print("  %-8s  %s  %s  %s", wording_at(call, "fate", "refused"), string_at(call, "call_id"),
+              string_at(call, "agent"), cli_shorten(&arena, text, TEXT_BYTES));
+    arena_release(&arena);
 }
 
 static void print_list(const char *heading, json_t *calls) {
@@ -107,9 +106,6 @@ static void print_result(const json_t *result) {
 }
 
 status_t what_if_run(const invocation_t *invocation, const char *policy_path) {
-    if (invocation->operands.count != 1) {
-        cli_usage_error(invocation, "--policy takes one case");
-    }
     knowledge_t knowledge = {0};
     what_if_job_t job = {
         .case_path = cli_operand(invocation, 0),

@@ -10,6 +10,9 @@
 #define FARTHEST_OFFSET_US (27 * HOUR_US)
 /* The votes that establish an offset with no other support. */
 #define ENOUGH_VOTES 6
+/* The settled offsets that an unsettled clock is tried against. The file says how many clocks there
+ * are, so trying all would be quadratic in it. */
+#define MOST_BORROWED_OFFSETS 64
 
 typedef struct {
     int64_t from_us;
@@ -34,6 +37,7 @@ typedef struct {
     arena_t *arena;
     const indicators_t *indicators;
     leads_t leads;
+    LIST(int64_t) settled_us; /* each once */
 } election_t;
 
 /* The offsets under which the sighting falls in the call's window. */
@@ -141,26 +145,34 @@ static uint32_t count_fitting(const election_t *election, const their_clock_t *c
 }
 
 /* A clock with too few votes is taken to agree with ours, or with one of theirs that is settled. */
-static int64_t choose_offset(const election_t *election, const their_clock_t *clock,
-                             const map_t *clocks) {
+static int64_t choose_offset(const election_t *election, const their_clock_t *clock) {
     if (clock->settled) {
         return middle(clock->best);
     }
     int64_t chosen_us = 0;
     uint32_t most = count_fitting(election, clock, 0);
-    LIST_EACH (map_entry_t, entry, clocks->entries) {
-        const their_clock_t *other = entry->value;
-        uint32_t count = other->settled ? count_fitting(election, clock, middle(other->best)) : 0;
+    LIST_EACH (int64_t, offset_us, election->settled_us) {
+        uint32_t count = count_fitting(election, clock, *offset_us);
         if (count > most) {
             most = count;
-            chosen_us = middle(other->best);
+            chosen_us = *offset_us;
         }
     }
     return chosen_us;
 }
 
+static void note_settled(election_t *election, int64_t offset_us) {
+    bool wanted = election->settled_us.count < MOST_BORROWED_OFFSETS;
+    LIST_EACH (int64_t, known_us, election->settled_us) {
+        wanted = wanted && *known_us != offset_us;
+    }
+    if (wanted) {
+        LIST_PUSH(election->arena, &election->settled_us, offset_us);
+    }
+}
+
 void leads_align(arena_t *arena, const indicators_t *indicators, leads_t leads) {
-    election_t election = {arena, indicators, leads};
+    election_t election = {.arena = arena, .indicators = indicators, .leads = leads};
     map_t clocks = {0};
     for (uint32_t i = 0; i < leads.count; i++) {
         if (leads.items[i].kind != MARK_CREDENTIAL && leads.items[i].from_us != TIME_NONE) {
@@ -173,10 +185,13 @@ void leads_align(arena_t *arena, const indicators_t *indicators, leads_t leads) 
         their_clock_t *clock = entry->value;
         count_votes(&election, clock);
         clock->settled = clock->votes >= ENOUGH_VOTES;
+        if (clock->settled) {
+            note_settled(&election, middle(clock->best));
+        }
     }
     LIST_EACH (map_entry_t, entry, clocks.entries) {
         const their_clock_t *clock = entry->value;
-        int64_t offset_us = choose_offset(&election, clock, &clocks);
+        int64_t offset_us = choose_offset(&election, clock);
         LIST_EACH (uint32_t, index, clock->leads) {
             lead_t *lead = &leads.items[*index];
             lead->offset_us = offset_us;

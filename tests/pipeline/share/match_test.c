@@ -1,5 +1,6 @@
 /* `share` and `match` together, on the samples and on small cases that each turn on one rule. */
 #include "base/stamp.h"
+#include "pipeline/share/leads.h"
 #include "tests/support/harness.h"
 
 #define KEY_ID "AKIAWEBSERVEREXAMPLE"
@@ -194,4 +195,30 @@ Test(match, the_key_may_be_saved_any_way_but_must_be_the_same) {
     assert_contains(match_with(test_write("empty.txt", TEXT("\n"))).err, "is empty");
     run = SANDTRAIL("share", test_path("hub.db"), "-k", key_file(), "-o", test_path("hub.db"));
     assert_contains(run.err, "exists and is not a file of indicators");
+}
+
+Test(match, a_file_with_a_clock_for_each_sighting_takes_no_longer, .timeout = 20) {
+    arena_t *arena = test_arena();
+    indicators_t indicators = {0};
+    leads_t leads = {0};
+    for (uint32_t i = 0; i < 100000; i++) {
+        LIST_PUSH(arena, &indicators.sightings,
+                  (sighting_t){.clock = i, .time_us = START_US + i / 2 * SECOND_US});
+        LIST_PUSH(arena, &leads,
+                  (lead_t){.sighting = i,
+                           .kind = i % 2 ? MARK_PATH : MARK_ISSUE,
+                           .from_us = START_US,
+                           .to_us = START_US});
+    }
+    leads_align(arena, &indicators, leads);
+    cr_assert_eq(leads.items[2000].offset_us, 1000 * SECOND_US);
+    cr_assert(leads.items[21].timely); /* by the offset of a settled clock */
+}
+
+Test(match, a_period_that_ends_before_it_starts_is_wrong_usage) {
+    share(project_path("samples/escape/hub"));
+    run_t run = SANDTRAIL("share", test_path("hub.db"), "-k", key_file(), "-o",
+                          test_path("shared.json"), "--from", "2026-02-01", "--to", "2026-01-01");
+    cr_assert_eq(run.status, 2);
+    assert_contains(run.err, "--from is later than --to");
 }
