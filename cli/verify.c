@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "pipeline/analyse.h"
+#include "pipeline/report.h"
 
 #define DIFFERENCES_SHOWN 40
 
@@ -25,7 +26,7 @@ static const struct {
 } checks[CHECK_COUNT] = {
     {"store", "files in the store", "their digests", ""},
     {"originals", "original files", "the store", "name them with --evidence"},
-    {"reports", "reports", "SHA256SUMS", "no folder with a SHA256SUMS was found or named"},
+    {"reports", "reports", REPORT_SUMS_FILE, "no folder with a SHA256SUMS was found or named"},
     {"claims", "cited facts and claims", "the store", "name a disclosure with --disclosure"},
 };
 
@@ -94,7 +95,7 @@ static bool check_reports(const invocation_t *invocation, verification_t *verifi
         return check_claims(invocation, verification, named, failure);
     }
     const char *folder = named ? named : path_folder(arena, store_path);
-    if (file_exists(path_join(arena, folder, "SHA256SUMS")) &&
+    if (file_exists(path_join(arena, folder, REPORT_SUMS_FILE)) &&
         !verify_sums(verification, folder, failure)) {
         return false;
     }

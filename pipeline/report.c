@@ -35,8 +35,8 @@ static bool write_files(arena_t *arena, const report_job_t *job, const disclosur
                       digest_format(arena, digest_of(buffer_text(&contents))).data,
                       (*writer)->file);
     }
-    written = written &&
-              file_write(path_join(arena, job->output, "SHA256SUMS"), buffer_text(&sums), failure);
+    written = written && file_write(path_join(arena, job->output, REPORT_SUMS_FILE),
+                                    buffer_text(&sums), failure);
     buffer_release(&contents);
     buffer_release(&sums);
     return written;

@@ -5,6 +5,8 @@
 #include "pipeline/knowledge.h"
 #include "store/store.h"
 
+#define REPORT_SUMS_FILE "SHA256SUMS"
+
 typedef struct {
     const char *output; /* the folder to write into; NULL to write nothing */
     case_t *case_file;

@@ -2,6 +2,7 @@
  * gives now, which has every citation and excerpt read afresh from the evidence. */
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/map.h"
 #include "pipeline/case_file.h"
 #include "pipeline/report.h"
 #include "pipeline/verify.h"
@@ -11,53 +12,67 @@
 #define QUOTED_BYTES 80
 #define BOM TEXT("\xef\xbb\xbf")
 
-/* Gives the name of the file on the line, or the empty text. */
-static text_t check_sum(verification_t *verification, const char *folder, text_t line) {
+/* In hex. Empty, and a difference, when the file cannot be read. */
+static text_t digest_report(verification_t *verification, const char *folder, text_t name) {
+    arena_t scratch = {0};
+    const char *path = path_join(&scratch, folder, arena_copy(&scratch, name).data);
+    text_t contents = {0};
+    text_t digest = {0};
+    failure_t failure;
+    if (file_read(&scratch, path, SIZE_MAX / 2, &contents, &failure)) {
+        digest = digest_format(verification->arena, digest_of(contents));
+    } else {
+        verification_add(verification, CHECK_REPORTS, name, text_from(failure.message));
+    }
+    verification->checked[CHECK_REPORTS]++;
+    arena_release(&scratch);
+    return digest;
+}
+
+/* `digests` has each file that has been listed, so that one listed many times is read once. */
+static void check_sum(verification_t *verification, const char *folder, text_t line,
+                      map_t *digests) {
     arena_t *arena = verification->arena;
     text_t sum = text_word(&line);
     text_t name = text_trim(line);
     text_take(&name, TEXT("*"));
-    if (sum.size != 2 * sizeof(digest_t) || !name.size || text_contains(name, TEXT("/"))) {
-        verification_add(verification, CHECK_REPORTS, TEXT("SHA256SUMS"),
+    if (sum.size != 2 * sizeof(digest_t) || !name.size || text_contains(name, TEXT("/")) ||
+        text_contains(name, TEXT("\0"))) {
+        verification_add(verification, CHECK_REPORTS, TEXT(REPORT_SUMS_FILE),
                          TEXT("a line is not a SHA-256 and the name of a file beside it"));
-        return (text_t){0};
+        return;
     }
-    const char *path = path_join(arena, folder, arena_copy(arena, name).data);
-    verification->checked[CHECK_REPORTS]++;
-    arena_t scratch = {0};
-    text_t contents = {0};
-    failure_t failure;
-    if (!file_read(&scratch, path, SIZE_MAX / 2, &contents, &failure)) {
-        verification_add(verification, CHECK_REPORTS, name, text_from(failure.message));
-    } else if (!text_equal_nocase(sum, digest_format(&scratch, digest_of(contents)))) {
+    text_t *digest = map_get(digests, name);
+    if (!digest) {
+        digest = map_obtain(arena, digests, name, sizeof *digest);
+        *digest = digest_report(verification, folder, name);
+    }
+    if (digest->size && !text_equal_nocase(sum, *digest)) {
         verification_add(verification, CHECK_REPORTS, name,
-                         TEXT("its SHA-256 is not the one in SHA256SUMS"));
+                         TEXT("its SHA-256 is not the one in " REPORT_SUMS_FILE));
     }
-    arena_release(&scratch);
-    return name;
 }
 
 bool verify_sums(verification_t *verification, const char *folder, failure_t *failure) {
     arena_t *arena = verification->arena;
     text_t sums = {0};
-    if (!file_read(arena, path_join(arena, folder, "SHA256SUMS"), MIB, &sums, failure)) {
+    if (!file_read(arena, path_join(arena, folder, REPORT_SUMS_FILE), MIB, &sums, failure)) {
         return false;
     }
     verification->ran[CHECK_REPORTS] = true;
-    texts_t listed = {0};
+    map_t listed = {0};
     text_take(&sums, BOM);
     while (sums.size) {
         text_t line = text_trim(text_cut(&sums, '\n'));
         if (line.size) {
-            text_t name = check_sum(verification, folder, line);
-            LIST_PUSH(arena, &listed, name);
+            check_sum(verification, folder, line, &listed);
         }
     }
     for (const writer_t *const *writer = writer_table; *writer; writer++) {
         text_t name = text_from((*writer)->file);
-        if (!texts_contain(listed, name) && file_exists(path_join(arena, folder, name.data))) {
+        if (!map_get(&listed, name) && file_exists(path_join(arena, folder, name.data))) {
             verification_add(verification, CHECK_REPORTS, name,
-                             TEXT("SHA256SUMS does not list it"));
+                             TEXT(REPORT_SUMS_FILE " does not list it"));
         }
     }
     return true;

@@ -111,3 +111,11 @@ Test(verify, each_audiences_disclosure_verifies) {
                         "ok           cited facts");
     }
 }
+
+Test(verify, a_report_that_is_listed_again_is_read_once) {
+    analyse_copy("samples/escape/hub");
+    text_t sums = test_read(test_path("out/SHA256SUMS"));
+    test_write("out/SHA256SUMS",
+               arena_format(test_arena(), "%.*s%.*s", TEXT_ARG(sums), TEXT_ARG(sums)));
+    cr_assert_eq(value_integer(test_json(verify().out), "checked.reports", 0), 3);
+}
