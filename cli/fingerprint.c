@@ -196,28 +196,42 @@ static void compose(const job_t *job) {
     show(job, &stack);
 }
 
-static void compare(const job_t *job, const product_t *first, const product_t *second) {
+static json_t *comparison_row(const char *name, const char *first, const char *second,
+                              score_order_t order) {
+    return json_pack("{ss ss ss ss}", "name", name, "first", first, "second", second, "second_is",
+                     score_order_names[order]);
+}
+
+static json_t *compare_layers(arena_t *arena, const fingerprint_t *first,
+                              const fingerprint_t *second) {
     json_t *layers = json_object();
-    json_t *threats = json_object();
     for (layer_t layer = 0; layer < LAYER_COUNT; layer++) {
-        score_t a = first->fingerprint.layers[layer];
-        score_t b = second->fingerprint.layers[layer];
+        score_t a = first->layers[layer];
+        score_t b = second->layers[layer];
         json_object_set_new(layers, layer_ids[layer],
-                            json_pack("{ss ss ss ss}", "name", layer_names[layer], "first",
-                                      score_format(job->arena, a).data, "second",
-                                      score_format(job->arena, b).data, "second_is",
-                                      score_order_names[score_compare(b, a)]));
+                            comparison_row(layer_names[layer], score_format(arena, a).data,
+                                           score_format(arena, b).data, score_compare(b, a)));
     }
+    return layers;
+}
+
+static json_t *compare_threats(const fingerprint_t *first, const fingerprint_t *second) {
+    json_t *threats = json_object();
     for (threat_t threat = 0; threat < THREAT_COUNT; threat++) {
-        cover_range_t a = threat_cover(threat, &first->fingerprint);
-        cover_range_t b = threat_cover(threat, &second->fingerprint);
+        cover_range_t a = threat_cover(threat, first);
+        cover_range_t b = threat_cover(threat, second);
         score_order_t order = score_compare((score_t){.low = (int)b.worst, .high = (int)b.best},
                                             (score_t){.low = (int)a.worst, .high = (int)a.best});
-        json_object_set_new(threats, threat_ids[threat],
-                            json_pack("{ss ss ss ss}", "name", threat_names[threat], "first",
-                                      cover_name(a), "second", cover_name(b), "second_is",
-                                      score_order_names[order]));
+        json_object_set_new(
+            threats, threat_ids[threat],
+            comparison_row(threat_names[threat], cover_name(a), cover_name(b), order));
     }
+    return threats;
+}
+
+static void compare(const job_t *job, const product_t *first, const product_t *second) {
+    json_t *layers = compare_layers(job->arena, &first->fingerprint, &second->fingerprint);
+    json_t *threats = compare_threats(&first->fingerprint, &second->fingerprint);
     if (job->json) {
         cli_print_json(json_pack("{so so so so}", "first", describe(job, first), "second",
                                  describe(job, second), "layers", layers, "threats", threats));

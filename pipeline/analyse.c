@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "pipeline/case_file.h"
+#include "pipeline/documents.h"
 #include "pipeline/ingest.h"
 
 #include <errno.h>
@@ -66,12 +67,10 @@ static bool open_store(const analyse_job_t *job, inquiry_t *inquiry, const char 
 }
 
 static bool check_case_path(const char *path, failure_t *failure) {
-    text_t ending = text_skip(text_from(path), text_find_last_byte(text_from(path), '.'));
     if (!file_exists(path)) {
         return FAIL(failure, "there is no case at '%s'", path);
     }
-    return file_is_folder(path) || text_equal_nocase(ending, TEXT(".yaml")) ||
-           text_equal_nocase(ending, TEXT(".yml")) ||
+    return file_is_folder(path) || document_is_yaml(text_from(path)) ||
            FAIL(failure,
                 "'%s' is neither a folder nor a case file: put the logs, packed or not, in a "
                 "folder and give that",

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "ingest/declared.h"
+#include "pipeline/documents.h"
 
 typedef struct {
     knowledge_t *knowledge;
@@ -54,15 +55,9 @@ static void add_file(loader_t *loader, text_t file, text_t yaml) {
     }
 }
 
-static bool is_yaml(text_t path) {
-    text_t extension = text_skip(path, text_find_last_byte(path, '.'));
-    return text_equal_nocase(extension, TEXT(".yaml")) ||
-           text_equal_nocase(extension, TEXT(".yml"));
-}
-
 /* Built-in files are told apart by their paths, so that unwanted ones need not be parsed. */
 static unsigned part_of_asset(text_t path) {
-    if (!text_take(&path, TEXT("rulesets/")) || !is_yaml(path)) {
+    if (!text_take(&path, TEXT("rulesets/")) || !document_is_yaml(path)) {
         return 0;
     }
     if (text_starts(path, TEXT("secrets"))) {
@@ -80,7 +75,7 @@ static bool add_path(loader_t *loader, text_t path, failure_t *failure) {
     bool found = false;
     LIST_EACH (const text_t, file, files) {
         text_t yaml;
-        if (!is_yaml(*file) && !text_equal(*file, path)) {
+        if (!document_is_yaml(*file) && !text_equal(*file, path)) {
             continue;
         }
         if (!file_read(arena, file->data, LIMIT_SETTINGS_BYTES, &yaml, failure)) {

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "pipeline/documents.h"
 #include "report/writer.h"
 
 #include <errno.h>
@@ -58,9 +59,8 @@ static bool load_earlier(const char *path, json_t **earlier, failure_t *failure)
     }
     arena_t arena = {0};
     text_t contents;
-    bool loaded = file_read(&arena, path, LIMIT_RECORD_BYTES, &contents, failure);
+    bool loaded = document_read(&arena, path, LIMIT_RECORD_BYTES, &contents, failure);
     if (loaded) {
-        text_take(&contents, TEXT("\xef\xbb\xbf"));
         json_error_t error;
         *earlier = json_loadb(contents.data, contents.size, JSON_ALLOW_NUL, &error);
         loaded = *earlier || FAIL(failure, "%s:%d: not JSON: %s", path, error.line, error.text);

@@ -15,8 +15,8 @@ static indexes_t counted_events(draft_t *draft) {
     bool has_calls = tree_count(draft->input->findings, "agents") > 0;
     indexes_t counted = {0};
     LIST_EACH (uint32_t, event, draft->order) {
-        event_kind_t kind = draft_event(draft, *event)->kind;
-        if ((kind == KIND_TOOL_CALL || kind == KIND_REQUEST || kind == KIND_API_CALL) &&
+        const event_t *seen = draft_event(draft, *event);
+        if ((seen->kind == KIND_TOOL_CALL || event_is_exchange(seen)) &&
             timeline_start(draft->timeline, *event) != TIME_NONE &&
             (!has_calls || timeline_cause(draft->timeline, *event) != EVENT_NONE) &&
             audience_concerns(draft, *event)) {

@@ -67,7 +67,7 @@ typedef struct {
  * incident, but without a transcript nothing tells them apart. */
 static bool is_notable(const choice_t *choice, uint32_t event) {
     event_kind_t kind = draft_event(choice->draft, event)->kind;
-    bool exchange = kind == KIND_REQUEST || kind == KIND_API_CALL;
+    bool exchange = event_is_exchange(draft_event(choice->draft, event));
     bool caused = timeline_cause(choice->draft->timeline, event) != EVENT_NONE;
     return (choice->has_calls ? kind == KIND_TOOL_CALL || (exchange && caused)
                               : kind != KIND_MESSAGE && kind != KIND_OTHER) &&

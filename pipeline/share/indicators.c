@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/stamp.h"
 #include "base/url.h"
+#include "pipeline/documents.h"
 
 #include <openssl/evp.h>
 
@@ -77,9 +78,8 @@ static text_t key_check(arena_t *arena, const digest_t *key) {
 bool indicators_read_key(const char *path, digest_t *key, failure_t *failure) {
     arena_t arena = {0};
     text_t text = {0};
-    bool ok = file_read(&arena, path, LIMIT_SETTINGS_BYTES, &text, failure);
+    bool ok = document_read(&arena, path, LIMIT_SETTINGS_BYTES, &text, failure);
     /* The two sides type the key into different editors. */
-    text_take(&text, TEXT("\xef\xbb\xbf"));
     buffer_t plain = {0};
     for (text_t word = text_word(&text); word.size; word = text_word(&text)) {
         buffer_add_string(&plain, plain.size ? " " : "");
@@ -173,10 +173,9 @@ static bool read_sighting(arena_t *arena, const value_t *value, sighting_t *sigh
 bool indicators_read(arena_t *arena, const char *path, const digest_t *key,
                      indicators_t *indicators, failure_t *failure) {
     text_t text = {0};
-    if (!file_read(arena, path, LIMIT_SETTINGS_BYTES, &text, failure)) {
+    if (!document_read(arena, path, LIMIT_SETTINGS_BYTES, &text, failure)) {
         return false;
     }
-    text_take(&text, TEXT("\xef\xbb\xbf"));
     const char *why = "it does not begin as " INDICATORS_SCHEMA " does";
     const value_t *json = value_parse_json(arena, text, &why);
     if (!text_is(value_text(json, "schema"), INDICATORS_SCHEMA) ||

@@ -4,13 +4,13 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "pipeline/case_file.h"
+#include "pipeline/documents.h"
 #include "pipeline/report.h"
 #include "pipeline/verify.h"
 #include "report/tree.h"
 #include "report/writer.h"
 
 #define QUOTED_BYTES 80
-#define BOM TEXT("\xef\xbb\xbf")
 
 /* In hex. Empty, and a difference, when the file cannot be read. */
 static text_t digest_report(verification_t *verification, const char *folder, text_t name) {
@@ -56,12 +56,11 @@ static void check_sum(verification_t *verification, const char *folder, text_t l
 bool verify_sums(verification_t *verification, const char *folder, failure_t *failure) {
     arena_t *arena = verification->arena;
     text_t sums = {0};
-    if (!file_read(arena, path_join(arena, folder, REPORT_SUMS_FILE), MIB, &sums, failure)) {
+    if (!document_read(arena, path_join(arena, folder, REPORT_SUMS_FILE), MIB, &sums, failure)) {
         return false;
     }
     verification->ran[CHECK_REPORTS] = true;
     map_t listed = {0};
-    text_take(&sums, BOM);
     while (sums.size) {
         text_t line = text_trim(text_cut(&sums, '\n'));
         if (line.size) {
@@ -195,11 +194,10 @@ static bool compare_with_store(verification_t *verification, const knowledge_t *
 bool verify_claims(verification_t *verification, const knowledge_t *knowledge, const char *path,
                    failure_t *failure) {
     text_t text = {0};
-    if (!file_read(verification->arena, path, LIMIT_RECORD_BYTES, &text, failure)) {
+    if (!document_read(verification->arena, path, LIMIT_RECORD_BYTES, &text, failure)) {
         return false;
     }
     verification->ran[CHECK_CLAIMS] = true;
-    text_take(&text, BOM);
     json_error_t error;
     json_t *given =
         json_loadb(text.data, text.size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);

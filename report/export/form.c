@@ -4,6 +4,7 @@
 #include "base/stamp.h"
 #include "report/escape.h"
 #include "report/tree.h"
+#include "report/wording.h"
 
 /* The milestones by which an operator may have learned of an incident, and who they name it as. */
 static const struct {
@@ -21,8 +22,7 @@ static const struct {
  * someone knew, so one that was read from a log does not count. */
 static int64_t milestone_time(const json_t *disclosure, const char *kind, const char *party,
                               bool last) {
-    const json_t *developer =
-        tree_find(tree_at(disclosure, "organisations"), "role", TEXT("operator"));
+    const json_t *developer = wording_operator(&(wording_t){.disclosure = disclosure});
     int64_t chosen_us = TIME_NONE;
     TREE_EACH (milestone, tree_at(disclosure, "milestones")) {
         int64_t us = tree_time(milestone, "time");
