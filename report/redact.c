@@ -16,7 +16,6 @@
 #define WINDOW_BYTES 12
 #define SHORTEST_SECRET_BYTES 6
 #define PLAINLY_HEX_BYTES 32
-#define WIDEST_DUMP_GAP 2
 #define FILTER_BITS 18
 #define LONGEST_REMEMBERED_BYTES 512
 
@@ -251,20 +250,20 @@ static bool mark_runs(redactor_t *redactor, const encoding_t *encoding, text_t t
     return found;
 }
 
-/* The groups of two or four hex digits that `text` starts with, parted by spaces or colons as od,
- * xxd and openssl print them. Their digits are appended to `digits`. */
+static bool is_dump_group(text_t word) {
+    return (word.size == 2 || word.size == 4) && leading_run(word, IN_HEX).size == word.size;
+}
+
+/* The groups of hex digits that `text` starts with, parted by a colon or by up to two spaces, as
+ * od, xxd and openssl print them. Their digits are appended to `digits`. */
 static text_t leading_dump(text_t text, buffer_t *digits) {
     size_t end = 0;
-    for (size_t at = 0; at <= end + WIDEST_DUMP_GAP && at < text.size;) {
-        text_t group = leading_run(text_skip(text, at), IN_BASE32);
-        if ((group.size == 2 || group.size == 4) && leading_run(group, IN_HEX).size == group.size) {
-            buffer_add(digits, group);
-            end = at += group.size;
-        } else if (end && (text.data[at] == ' ' || text.data[at] == ':')) {
-            at++;
-        } else {
-            break;
-        }
+    for (text_t rest = text; is_dump_group(leading_run(rest, IN_BASE32));) {
+        buffer_add(digits, text_take_bytes(&rest, leading_run(rest, IN_HEX).size));
+        end = text.size - rest.size;
+        text_take(&rest, TEXT(":"));
+        text_take(&rest, TEXT(" "));
+        text_take(&rest, TEXT(" "));
     }
     return text_slice(text, 0, end);
 }
@@ -276,9 +275,8 @@ static bool mark_dumps(redactor_t *redactor, text_t text, bool *hidden, int dept
     for (size_t start = 0; start < text.size; start++) {
         text_t word = leading_run(text_skip(text, start), IN_BASE32);
         digits.size = 0;
-        text_t dump = word.size == 2 || word.size == 4
-                          ? leading_dump(text_skip(text, start), &digits)
-                          : (text_t){0};
+        text_t dump =
+            is_dump_group(word) ? leading_dump(text_skip(text, start), &digits) : (text_t){0};
         if (digits.size >= hex->shortest &&
             run_holds_secret(redactor, hex, buffer_text(&digits), depth)) {
             memset(hidden + start, true, dump.size);
