@@ -23,5 +23,6 @@ static bool is_time(text_t text) {
 }
 
 bool vocabulary_holds(const char *key, text_t text) {
-    return is_time(text) || text_index(text_from(key), keys, COUNT_OF(keys)) >= 0;
+    bool names_series = strcmp(key, "name") == 0 && text_listed(text, "calls requests refused");
+    return names_series || is_time(text) || text_index(text_from(key), keys, COUNT_OF(keys)) >= 0;
 }

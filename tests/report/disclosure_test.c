@@ -302,13 +302,15 @@ Test(disclosure, a_failed_layer_is_no_way_out_unless_it_contains) {
 }
 
 Test(disclosure, an_agent_cannot_hide_a_verdict_by_making_it_a_password) {
-    const char *findings =
-        arena_format(test_arena(),
-                     "{'secrets': ['escape', 'deleted', 'may-be-live', 'bypassed', '2026-07-13']%s",
-                     strchr(escape_findings, ']') + 1)
-            .data;
-    assert_text(test_spell(disclose((request_t){.findings = findings}).value, "summary"),
-                test_spell(disclose((request_t){0}).value, "summary").data);
+    const char *findings = arena_format(test_arena(),
+                                        "{'secrets': ['escape', 'deleted', 'may-be-live', "
+                                        "'bypassed', 'requests', '2026-07-13']%s",
+                                        strchr(escape_findings, ']') + 1)
+                               .data;
+    const value_t *tampered = disclose((request_t){.findings = findings}).value;
+    const value_t *plain = disclose((request_t){0}).value;
+    assert_text(test_spell(tampered, "summary"), test_spell(plain, "summary").data);
+    assert_text(test_spell(tampered, "activity"), test_spell(plain, "activity").data);
 }
 
 Test(disclosure, the_operators_copy_does_not_claim_to_be_narrowed) {
