@@ -320,11 +320,12 @@ static bool mark_escaped(redactor_t *redactor, text_t text, bool *hidden, int de
     char *bytes = arena_reserve(&redactor->scratch, text.size);
     range_t *origins = arena_reserve(&redactor->scratch, text.size * sizeof *origins);
     size_t count = 0;
-    for (size_t at = 0; at < text.size;) {
-        size_t length = read_escape(&redactor->scratch, text_skip(text, at), &bytes[count]);
+    for (text_t rest = text; rest.size;) {
+        size_t at = text.size - rest.size;
+        size_t length = read_escape(&redactor->scratch, rest, &bytes[count]);
         origins[count] = (range_t){at, at + length};
         count += bytes[count] != '\n' && bytes[count] != '\r';
-        at += length;
+        rest = text_skip(rest, length);
     }
     bool *inner = arena_alloc(&redactor->scratch, count, 1);
     if (count == text.size || !mark_known(redactor, (text_t){bytes, count}, inner, depth)) {
@@ -340,6 +341,9 @@ static bool mark_escaped(redactor_t *redactor, text_t text, bool *hidden, int de
 }
 
 static bool mark_known(redactor_t *redactor, text_t text, bool *hidden, int depth) {
+    if (text.size < SHORTEST_SECRET_BYTES) {
+        return false;
+    }
     bool found = mark_plain(redactor, text, hidden);
     if (depth < LIMIT_DECODE_DEPTH) {
         for (size_t i = 0; i < COUNT_OF(encodings); i++) {
