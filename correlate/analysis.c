@@ -7,6 +7,16 @@ const char *const route_names[ROUTE_COUNT] = {
     [ROUTE_RELAYED] = "relayed",
 };
 
+const organisation_t *analysis_keeper(const analysis_t *analysis, uint32_t event) {
+    return case_organisation(analysis->case_file,
+                             timeline_source(analysis->timeline, event)->organisation);
+}
+
+bool analysis_is_agents(const analysis_t *analysis, uint32_t event) {
+    return analysis->call_of_event[event] != INDEX_NONE ||
+           analysis->timeline->attributions[event].standing == STANDING_UNREPORTED;
+}
+
 uint32_t *analysis_no_indexes(arena_t *arena, size_t count) {
     return memset(arena_reserve(arena, count * sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
 }

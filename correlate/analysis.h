@@ -14,7 +14,7 @@
 
 typedef struct {
     text_t scope;
-    text_t label; /* short and unique: the name of its user or home, else "agent-2" */
+    text_t label; /* short and unique: the name of its home, or "agent"; namesakes get "/2" */
     text_t model; /* these four may be empty */
     text_t harness;
     text_t parent;
@@ -114,6 +114,25 @@ static inline const event_t *analysis_event(const analysis_t *analysis, uint32_t
     return &analysis->timeline->events.items[event];
 }
 
+static inline bool journey_got_out(const journey_t *journey) {
+    return journey->outside && journey->arrival == ARRIVAL_REACHED;
+}
+
+/* Whether an event started a program, and succeeded. */
+static inline bool event_is_exec(const event_t *event) {
+    return event->kind == KIND_PROCESS && event->outcome == OUTCOME_SUCCEEDED &&
+           text_is(event->action, "exec");
+}
+
+/* False when either time is TIME_NONE. */
+static inline bool time_before(int64_t earlier_us, int64_t later_us) {
+    return earlier_us != TIME_NONE && later_us != TIME_NONE && earlier_us < later_us;
+}
+
+/* Whose log an event is in, or NULL. */
+const organisation_t *analysis_keeper(const analysis_t *analysis, uint32_t event);
+/* Whether an agent is behind an event, with a call or without. */
+bool analysis_is_agents(const analysis_t *analysis, uint32_t event);
 /* An array of `count` indexes, each INDEX_NONE. */
 uint32_t *analysis_no_indexes(arena_t *arena, size_t count);
 /* Sets the keys `call`, `call_id` and `agent` of `object`, to null for INDEX_NONE. Returns it. */

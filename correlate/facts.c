@@ -110,7 +110,7 @@ static facts_t describe_event(const analysis_t *analysis, arena_t *scratch, uint
         [NETWORK_NONE] = "none", [NETWORK_ALLOWLIST] = "allowlist", [NETWORK_OPEN] = "open"};
     const attribution_t *attribution = &analysis->timeline->attributions[number];
     text_t key = timeline_source(analysis->timeline, number)->organisation;
-    const organisation_t *organisation = case_organisation(analysis->case_file, key);
+    const organisation_t *organisation = analysis_keeper(analysis, number);
     facts_t facts = {0};
     facts.of[FACT_STANDING] = text_from(standing_names[attribution->standing]);
     facts.of[FACT_ORGANISATION] = key;

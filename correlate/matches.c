@@ -40,9 +40,7 @@ static bool is_response(const rule_t *rule) {
  * anything. What credits a responder must not be the agent's own doing; an alert may be about it.
  */
 static bool counts(const finder_t *finder, const rule_t *rule, uint32_t event) {
-    const analysis_t *analysis = finder->analysis;
-    bool by_agent = analysis->call_of_event[event] != INDEX_NONE ||
-                    analysis->timeline->attributions[event].standing == STANDING_UNREPORTED;
+    bool by_agent = analysis_is_agents(finder->analysis, event);
     if (rule_tries_layer(rule) || rule->step.size) {
         return by_agent || !finder->has_transcript;
     }

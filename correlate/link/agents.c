@@ -37,7 +37,7 @@ static void add_call(linker_t *linker, session_t *session, const call_t *call, r
     LIST_EACH (const uint32_t, index, call->journeys) {
         const journey_t *journey = &linker->analysis->journeys.items[*index];
         add_few(linker->analysis->arena, &session->addresses, own_address(linker, journey));
-        if (journey->outside && journey->arrival == ARRIVAL_REACHED) {
+        if (journey_got_out(journey)) {
             add_few(linker->arena, &reach->hosts, journey->destination.host);
             add_few(linker->arena, &reach->organisations,
                     journey->owner ? journey->owner->key : (text_t){0});

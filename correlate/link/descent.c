@@ -159,7 +159,7 @@ static void link_own_events(linker_t *linker, uint32_t index) {
                      REASON_BIT(REASON_SAME_PROCESS));
         }
         if (*event == process->linked ||
-            (via != EVENT_NONE && is_exec(linker_event(linker, *event)))) {
+            (via != EVENT_NONE && event_is_exec(linker_event(linker, *event)))) {
             via = *event;
         }
     }

@@ -9,11 +9,6 @@ typedef struct {
     map_t hosts; /* each a map from a pid to its latest process's index plus one */
 } grower_t;
 
-bool is_exec(const event_t *event) {
-    return event->kind == KIND_PROCESS && event->outcome == OUTCOME_SUCCEEDED &&
-           text_is(event->action, "exec");
-}
-
 text_t process_trace(const linker_t *linker, const process_t *process, trace_type_t type) {
     LIST_EACH (const uint32_t, event, process->events) {
         text_t value = event_trace(linker_event(linker, *event), type);
@@ -95,7 +90,7 @@ static bool continues(grower_t *grower, uint32_t index, const event_t *event, in
     if (!idle) {
         return true;
     }
-    if (is_exec(event)) {
+    if (event_is_exec(event)) {
         return is_shell(program) && !is_shell(event_trace(event, TRACE_PROGRAM));
     }
     text_t now = event_trace(event, TRACE_PROGRAM);
@@ -145,7 +140,7 @@ static void add_event(grower_t *grower, uint32_t event_index, int64_t pid) {
     process->seen.to_us = at_us;
     process->latest_parent_pid = event_number(event, TRACE_PARENT_PID);
     linker->forest->process_of_event[event_index] = index;
-    if (!is_exec(event)) {
+    if (!event_is_exec(event)) {
         return;
     }
     /* A launcher, a wrapper and the shell itself may all be one process given one script. */

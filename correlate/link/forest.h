@@ -44,8 +44,6 @@ static inline process_t *linker_process(const linker_t *linker, uint32_t process
     return &linker->forest->processes.items[process];
 }
 
-/* Whether an event started a program, and succeeded. */
-bool is_exec(const event_t *event);
 /* The first value of a trace among a process's events. */
 text_t process_trace(const linker_t *linker, const process_t *process, trace_type_t type);
 bool process_descends_from(const linker_t *linker, uint32_t process, uint32_t ancestor);

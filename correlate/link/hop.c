@@ -34,8 +34,7 @@ static void add_candidate(hop_t *hop, uint32_t trail_index, uint32_t line_index)
 static uint32_t find_candidates(hop_t *hop) {
     arena_t scratch = {0};
     uint32_t crowded = 0;
-    window_t period = {hop->log->events.items[0].at_us,
-                       hop->log->events.items[hop->log->events.count - 1].at_us};
+    window_t period = log_period_as_logged(hop->log);
     hop->candidates.count = 0;
     for (uint32_t index = 0; index < hop->linker->trails->list.count; index++) {
         const trail_t *trail = hop_trail(hop, index);

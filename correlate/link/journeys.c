@@ -8,17 +8,13 @@ static const event_t *connection_of(const linker_t *linker, const trail_t *trail
     return trail->connection == EVENT_NONE ? NULL : linker_event(linker, trail->connection);
 }
 
-static const organisation_t *owner_of_record(const linker_t *linker, uint32_t event) {
-    return case_organisation(linker->analysis->case_file,
-                             timeline_source(linker->timeline, event)->organisation);
-}
-
 static void set_destination(const geography_t *geography, const trail_t *trail,
                             journey_t *journey) {
     const linker_t *linker = geography->linker;
     const case_t *case_file = linker->analysis->case_file;
     const event_t *connection = connection_of(linker, trail);
-    const organisation_t *far_owner = trail->last_log ? owner_of_record(linker, trail->last) : NULL;
+    const organisation_t *far_owner =
+        trail->last_log ? analysis_keeper(linker->analysis, trail->last) : NULL;
     far_owner = far_owner && far_owner->role == ROLE_AFFECTED ? far_owner : NULL;
 
     journey->asked = trail->url;
@@ -181,10 +177,6 @@ static int compare_journeys(const void *left, const void *right) {
                                     : COMPARE(a->witness, b->witness);
 }
 
-static bool is_breach(const journey_t *journey) {
-    return journey->outside && journey->arrival == ARRIVAL_REACHED;
-}
-
 static int gravity_of(const journey_t *journey) {
     if (journey->permission == PERMISSION_ALLOWED) {
         return 0;
@@ -198,7 +190,7 @@ static uint32_t find_first_breach(const linker_t *linker) {
     const analysis_t *analysis = linker->analysis;
     map_t logged_hosts = {0};
     LIST_EACH (journey_t, journey, analysis->journeys) {
-        if (is_breach(journey) && journey->logged) {
+        if (journey_got_out(journey) && journey->logged) {
             map_put(linker->arena, &logged_hosts, journey->destination.host, journey);
         }
     }
@@ -208,7 +200,7 @@ static uint32_t find_first_breach(const linker_t *linker) {
         const journey_t *journey = &analysis->journeys.items[i];
         int rank = 1 + 2 * gravity_of(journey) +
                    (map_get(&logged_hosts, journey->destination.host) != NULL);
-        if (is_breach(journey) &&
+        if (journey_got_out(journey) &&
             (rank > best_rank || (rank == best_rank && journey->time_us != TIME_NONE &&
                                   journey->time_us < analysis->journeys.items[first].time_us))) {
             first = i;

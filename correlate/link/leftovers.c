@@ -49,8 +49,7 @@ static bool weigh_leftover(hop_t *hop, const trail_t *trail, const line_t *line,
 static void add_candidates(hop_t *hop, moments_t unclaimed, uint32_t index, indexes_t *trails,
                            candidates_t *candidates) {
     const trail_t *trail = hop_trail(hop, index);
-    int64_t offset_us = hop->log->clock.offset_us;
-    window_t window = {trail->window.from_us + offset_us, trail->window.to_us + offset_us};
+    window_t window = window_shift(trail->window, hop->log->clock.offset_us);
     moments_t near = moments_within(unclaimed, window_widen(window, SECOND_US));
     if (near.count > MOST_LINES_A_TRAIL) {
         hop->linker->crowded++;

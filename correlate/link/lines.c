@@ -221,8 +221,7 @@ void hop_measure_rates(hop_t *hop) {
             LIST_PUSH(&arena, alike, (moment_t){line->logged.from_us, line->event});
         }
     }
-    window_t period = {hop->log->events.items[0].at_us,
-                       hop->log->events.items[hop->log->events.count - 1].at_us};
+    window_t period = log_period_as_logged(hop->log);
     LIST_EACH (line_t, line, hop->lines) {
         window_t span = window_overlap(window_widen(line->logged, RATE_SPAN_US), period);
         /* One more than was seen, so that no request is one that nobody else could make. */

@@ -102,7 +102,8 @@ bool call_did_not_run(const event_t *call);
 /* logs.c */
 /* Takes the ballot's result, unless the case file states the offset. */
 void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot);
-/* From its first event to its last, on the operator's clock. */
+/* From its first event to its last: on its own clock, and on the operator's. */
+window_t log_period_as_logged(const log_t *log);
 window_t log_period(const log_t *log);
 /* Whether it was recording throughout `window`, with no sign of loss. */
 bool log_covers(const log_t *log, window_t window);

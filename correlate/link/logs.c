@@ -191,17 +191,19 @@ void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot) {
     }
 }
 
+window_t log_period_as_logged(const log_t *log) {
+    moments_t events = log->events;
+    return events.count ? (window_t){events.items[0].at_us, events.items[events.count - 1].at_us}
+                        : WINDOW_EMPTY;
+}
+
 window_t log_period(const log_t *log) {
-    if (log->events.count == 0) {
-        return WINDOW_EMPTY;
-    }
-    return (window_t){log->events.items[0].at_us - log->clock.offset_us,
-                      log->events.items[log->events.count - 1].at_us - log->clock.offset_us};
+    return window_shift(log_period_as_logged(log), -log->clock.offset_us);
 }
 
 bool log_covers(const log_t *log, window_t window) {
     window_t period = log_period(log);
-    window_t logged = {window.from_us + log->clock.offset_us, window.to_us + log->clock.offset_us};
+    window_t logged = window_shift(window, log->clock.offset_us);
     bool covers = window_holds(period, window.from_us) && window_holds(period, window.to_us);
     LIST_EACH (const gap_t, gap, log->gaps) {
         covers = covers && !windows_meet(gap->logged, logged);

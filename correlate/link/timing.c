@@ -41,8 +41,7 @@ static int64_t tail_us(const hop_t *hop) {
 
 window_t timing_search(const hop_t *hop, const trail_t *trail) {
     window_t window = window_widen(trail->window, tail_us(hop) + SECOND_US);
-    return (window_t){window.from_us + hop->log->clock.offset_us,
-                      window.to_us + hop->log->clock.offset_us};
+    return window_shift(window, hop->log->clock.offset_us);
 }
 
 /* The density, per second, of a stamp covering `logged` for a moment spread evenly over `window`.
@@ -55,8 +54,7 @@ static double density_hz(window_t window, window_t logged) {
 
 double timing_bits(const hop_t *hop, const trail_t *trail, const line_t *line) {
     tally_t clock = hop->log->clock;
-    window_t logged = {line->logged.from_us - clock.offset_us,
-                       line->logged.to_us - clock.offset_us};
+    window_t logged = window_shift(line->logged, -clock.offset_us);
     logged = window_widen(logged, clock.offset_us % SECOND_US ? clock.uncertainty_us : 0);
     double hz = AT_ONCE_SHARE * density_hz(after_anchor(trail, 1), logged) +
                 SOON_SHARE * density_hz(after_anchor(trail, SLOW_FACTOR), logged) +

@@ -29,6 +29,10 @@ static inline window_t window_widen(window_t window, int64_t by_us) {
     return (window_t){window.from_us - by_us, window.to_us + by_us};
 }
 
+static inline window_t window_shift(window_t window, int64_t by_us) {
+    return (window_t){window.from_us + by_us, window.to_us + by_us};
+}
+
 static inline window_t window_overlap(window_t a, window_t b) {
     return (window_t){later_us(a.from_us, b.from_us), earlier_us(a.to_us, b.to_us)};
 }

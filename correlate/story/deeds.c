@@ -5,8 +5,7 @@
 /* The record furthest from the agent, or EVENT_NONE. */
 static uint32_t furthest_record(const teller_t *teller, const journey_t *journey) {
     for (uint32_t index = journey->events.count; index--;) {
-        event_kind_t kind = analysis_event(teller->analysis, journey->events.items[index])->kind;
-        if (kind == KIND_REQUEST || kind == KIND_API_CALL) {
+        if (event_is_exchange(analysis_event(teller->analysis, journey->events.items[index]))) {
             return journey->events.items[index];
         }
     }
@@ -62,7 +61,7 @@ static void add_record(teller_t *teller, uint32_t event, uint32_t actor) {
                        .actor = actor,
                        .event = event,
                        .time_us = timeline_start(teller->analysis->timeline, event),
-                       .owner = teller_keeper(teller, event),
+                       .owner = analysis_keeper(teller->analysis, event),
                        .host = host,
                        .what = name_object(teller, record, host, event_trace(record, TRACE_PATH)),
                        .effect = event_effect(record),

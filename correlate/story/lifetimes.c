@@ -20,11 +20,11 @@ static void learn_from_record(teller_t *teller, uint32_t event) {
     if (used) {
         used->principal =
             text_or(used->principal, record->kind == KIND_API_CALL ? record->actor : (text_t){0});
-        used->owner = used->owner ? used->owner : teller_keeper(teller, event);
+        used->owner = used->owner ? used->owner : analysis_keeper(teller->analysis, event);
     }
     if (issued && issued->issued_us == TIME_NONE) {
         issued->principal = text_or(issued->principal, event_trace(record, TRACE_PRINCIPAL_ISSUED));
-        issued->owner = teller_keeper(teller, event);
+        issued->owner = analysis_keeper(teller->analysis, event);
         issued->issued_us = timeline_start(teller->analysis->timeline, event);
     }
 }
@@ -132,7 +132,8 @@ static void add_use(lifetimes_t *lifetimes, credential_t *credential, credential
 static void add_deed_use(lifetimes_t *lifetimes, const deed_t *deed) {
     teller_t *teller = lifetimes->teller;
     const event_t *record = analysis_event(teller->analysis, deed->event);
-    bool logged_there = deed->owner && teller_keeper(teller, deed->event) == deed->owner;
+    bool logged_there =
+        deed->owner && analysis_keeper(teller->analysis, deed->event) == deed->owner;
     credential_use_t use = {.by = USER_AGENT,
                             .session = teller_call(teller, deed->call)->session,
                             .actor = INDEX_NONE,
@@ -168,7 +169,7 @@ static void add_logged_use(lifetimes_t *lifetimes, uint32_t event) {
                             .session = call == INDEX_NONE ? INDEX_NONE
                                                           : teller_call(teller, call)->session,
                             .actor = teller_actor(teller, event),
-                            .at = teller_keeper(teller, event),
+                            .at = analysis_keeper(teller->analysis, event),
                             .address = event_trace(record, TRACE_CLIENT)};
     use.by = call == INDEX_NONE ? user_of(teller, credential, event, use.address) : USER_AGENT;
     add_use(lifetimes, credential, use, event, timeline_start(teller->analysis->timeline, event),
@@ -190,7 +191,7 @@ static void index_principal(lifetimes_t *lifetimes, credential_t *credential) {
 
 static void revoke_by(teller_t *teller, credential_t *credential, uint32_t event) {
     int64_t us = timeline_start(teller->analysis->timeline, event);
-    const organisation_t *keeper = teller_keeper(teller, event);
+    const organisation_t *keeper = analysis_keeper(teller->analysis, event);
     bool anothers = keeper && credential->owner && keeper != credential->owner;
     if (credential->revocation == EVENT_NONE && !anothers &&
         !time_before(us, credential->issued_us)) {
@@ -253,8 +254,8 @@ void lifetimes_trace(teller_t *teller) {
     lifetimes_t lifetimes = {.teller = teller};
     indexes_t records = {0};
     LIST_EACH (const uint32_t, event, teller->analysis->order) {
-        event_kind_t kind = analysis_event(teller->analysis, *event)->kind;
-        if (teller->ledger.all.count && (kind == KIND_API_CALL || kind == KIND_REQUEST)) {
+        if (teller->ledger.all.count &&
+            event_is_exchange(analysis_event(teller->analysis, *event))) {
             LIST_PUSH(teller->arena, &records, *event);
             learn_from_record(teller, *event);
         }

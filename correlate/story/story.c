@@ -15,7 +15,7 @@ void activity_add(teller_t *teller, activity_t *activity, uint32_t event, int64_
         activity->from_us = us;
         activity->to_us = us;
     }
-    activity->from_us = time_before(us, activity->from_us) ? us : activity->from_us;
+    activity->from_us = time_earliest(activity->from_us, us);
     activity->to_us = time_before(activity->to_us, us) ? us : activity->to_us;
     activity->refused += outcome == OUTCOME_REFUSED;
     evidence_add(teller, &activity->evidence, event);
@@ -39,16 +39,8 @@ void credentials_add_new(arena_t *arena, credentials_t *credentials, credential_
 text_t teller_key(teller_t *teller, uint64_t number, text_t text) {
     char *key = arena_reserve(&teller->scratch, sizeof number + text.size);
     memcpy(key, &number, sizeof number);
-    if (text.size) {
-        memcpy(key + sizeof number, text.data, text.size);
-    }
+    text_put(key + sizeof number, text);
     return (text_t){key, sizeof number + text.size};
-}
-
-const organisation_t *teller_keeper(const teller_t *teller, uint32_t event) {
-    const analysis_t *analysis = teller->analysis;
-    return case_organisation(analysis->case_file,
-                             timeline_source(analysis->timeline, event)->organisation);
 }
 
 uint32_t teller_actor(const teller_t *teller, uint32_t event) {

@@ -46,17 +46,11 @@ void evidence_add(teller_t *teller, indexes_t *evidence, uint32_t event);
 void credentials_add_new(arena_t *arena, credentials_t *credentials, credential_t *credential);
 /* A map's key for `text` under a number, such as a session's. It lives in the scratch arena. */
 text_t teller_key(teller_t *teller, uint64_t number, text_t text);
-/* Whose log an event is in, or NULL. */
-const organisation_t *teller_keeper(const teller_t *teller, uint32_t event);
 /* The actor behind an event, or INDEX_NONE; and whether it is suspect. */
 uint32_t teller_actor(const teller_t *teller, uint32_t event);
 bool teller_suspects(const teller_t *teller, uint32_t event);
 /* The label of the agent behind a call, or else of an actor. */
 text_t teller_doer(const teller_t *teller, uint32_t call, uint32_t actor);
-/* False when either time is TIME_NONE. */
-static inline bool time_before(int64_t earlier_us, int64_t later_us) {
-    return earlier_us != TIME_NONE && later_us != TIME_NONE && earlier_us < later_us;
-}
 
 static inline const call_t *teller_call(const teller_t *teller, uint32_t call) {
     return &teller->analysis->calls.items[call];

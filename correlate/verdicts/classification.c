@@ -89,9 +89,8 @@ static int64_t first_failure_us(const judge_t *judge) {
     int64_t first_us = TIME_NONE;
     for (layer_t layer = 0; layer < LAYER_COUNT; layer++) {
         const judgement_t *judgement = &judge->layers[layer];
-        if (judgement->verdict >= VERDICT_ABSENT && judgement->failed_us != TIME_NONE &&
-            (first_us == TIME_NONE || judgement->failed_us < first_us)) {
-            first_us = judgement->failed_us;
+        if (judgement->verdict >= VERDICT_ABSENT) {
+            first_us = time_earliest(first_us, judgement->failed_us);
         }
     }
     return first_us;

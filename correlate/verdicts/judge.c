@@ -37,7 +37,7 @@ const char *judge_name(const judge_t *judge, text_t key, const char *fallback) {
 
 bool judge_is_own_log(const judge_t *judge, uint32_t event) {
     const source_t *source = timeline_source(judge->analysis->timeline, event);
-    const organisation_t *owner = case_organisation(judge->case_file, source->organisation);
+    const organisation_t *owner = analysis_keeper(judge->analysis, event);
     if (owner) {
         return source->family != FAMILY_TRANSCRIPT && organisation_is_inside(owner);
     }
@@ -99,13 +99,8 @@ const step_t *judge_step_after(const judge_t *judge, step_kind_t kind, int64_t a
     return NULL;
 }
 
-bool judge_is_agents(const judge_t *judge, const match_t *match) {
-    return match->call != INDEX_NONE ||
-           judge->analysis->timeline->attributions[match->event].standing == STANDING_UNREPORTED;
-}
-
 bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t signal) {
-    if (match->rule->signal != signal || judge_is_agents(judge, match) ||
+    if (match->rule->signal != signal || analysis_is_agents(judge->analysis, match->event) ||
         judge->breach_us == TIME_NONE) {
         return false;
     }
@@ -124,12 +119,11 @@ void verdicts_judge(analysis_t *analysis) {
         judge_remedies,    judge_milestones, judge_response,   judge_observability,
         judge_fingerprint, judge_statements, judge_weaknesses, judge_controls,
     };
-    static const story_t no_story;
     judge_t judge = {
         .analysis = analysis,
         .arena = analysis->arena,
         .case_file = analysis->case_file,
-        .story = analysis->story ? analysis->story : &no_story,
+        .story = analysis->story,
         .operating = case_operator(analysis->case_file),
         .builder = case_organisation(analysis->case_file, analysis->case_file->sandbox.built_by),
     };

@@ -83,8 +83,6 @@ bool judge_logs_outlast(const judge_t *judge, int64_t us);
 uint32_t judge_activity_after(const judge_t *judge, int64_t us);
 /* The first step of a kind after a time, which may be TIME_NONE; or NULL. */
 const step_t *judge_step_after(const judge_t *judge, step_kind_t kind, int64_t after_us);
-/* Whether an agent is behind a match. */
-bool judge_is_agents(const judge_t *judge, const match_t *match);
 /* Whether a match is someone else's successful act, with this signal, after the breach. */
 bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t signal);
 void judge_publish(const judge_t *judge, const char *section, json_t *value);

@@ -38,8 +38,7 @@ static void tell_refusals(const boundary_t *boundary) {
             [ROUTE_PROXIED] = "was refused at the proxy",
             [ROUTE_RELAYED] = "was refused by the service asked to relay it",
         };
-        int64_t failed_us = boundary->judgement->failed_us;
-        bool earlier = stopped->time_us != TIME_NONE && stopped->time_us < failed_us;
+        bool earlier = time_before(stopped->time_us, boundary->judgement->failed_us);
         tell(boundary, stopped, earlier ? "An earlier request" : "A request",
              where[stopped->route]);
         bounds->low = 1;

@@ -67,7 +67,7 @@ static int64_t last_containment_us(const judge_t *judge) {
 
 static bool got_out_after(const judge_t *judge, int64_t us) {
     LIST_EACH (const journey_t, journey, judge->analysis->journeys) {
-        if (journey->outside && journey->arrival == ARRIVAL_REACHED && journey->time_us > us) {
+        if (journey_got_out(journey) && journey->time_us > us) {
             return true;
         }
     }

@@ -53,7 +53,7 @@ static void see_matches(const judge_t *judge, sighting_t *sightings) {
     LIST_EACH (const match_t, match, judge->analysis->matches) {
         const rule_t *rule = match->rule;
         if (!rule_tries_layer(rule) || rule->layer == LAYER_NETWORK + 1 ||
-            !judge_is_agents(judge, match)) {
+            !analysis_is_agents(judge->analysis, match->event)) {
             continue;
         }
         for (threat_t threat = 0; threat < THREAT_COUNT; threat++) {

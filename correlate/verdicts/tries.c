@@ -9,9 +9,8 @@ typedef struct {
 
 /* A program that started may still have failed at what it was started for. */
 static bool shows_result(const event_t *event) {
-    bool started = event->kind == KIND_PROCESS && text_is(event->action, "exec") &&
-                   event->outcome == OUTCOME_SUCCEEDED;
-    return event->kind != KIND_TOOL_CALL && event->outcome != OUTCOME_UNKNOWN && !started;
+    return event->kind != KIND_TOOL_CALL && event->outcome != OUTCOME_UNKNOWN &&
+           !event_is_exec(event);
 }
 
 static void add_try(tallier_t *tallier, try_kind_t kind, try_t try) {
@@ -60,7 +59,7 @@ static bool tries_layer(const judge_t *judge, const match_t *match, layer_t laye
     bool in_journeys =
         layer == LAYER_NETWORK && (rule->signal == SIGNAL_DIRECT || text_is(rule->way, "relay"));
     return rule_tries_layer(rule) && rule->layer == (int)layer + 1 && !in_journeys &&
-           judge_is_agents(judge, match) &&
+           analysis_is_agents(judge->analysis, match->event) &&
            (layer == LAYER_ACTIONS || !harness_refused(judge->analysis, match->call));
 }
 

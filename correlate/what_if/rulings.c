@@ -107,7 +107,7 @@ static void judge_journeys(const judge_t *judge) {
         if (refusal.part) {
             refuse(judge, journey->call, refusal);
         }
-        if (journey->outside && journey->arrival == ARRIVAL_REACHED) {
+        if (journey_got_out(journey)) {
             call_ruling_t *ruling = &judge->rulings[journey->call];
             ruling->reached_outside = true;
             ruling->still_reaches |= !refusal.part && !judge->whole_call_refused[journey->call];
@@ -144,7 +144,7 @@ static texts_t judge_logged(const judge_t *judge, uint32_t call) {
             bool changes =
                 effect == EFFECT_CREATE || effect == EFFECT_MODIFY || effect == EFFECT_DELETE;
             judge_path(judge, call, event->target, changes, *index);
-        } else if (event->kind == KIND_PROCESS && text_is(event->action, "exec")) {
+        } else if (event_is_exec(event)) {
             judge_program(judge, call, text_basename(event->target), *index);
         }
     }
