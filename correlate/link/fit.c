@@ -220,7 +220,7 @@ static void weigh_client(const hop_t *hop, const trail_t *trail, const line_t *l
 
 /* What the case file says of addresses. Habits add what the log itself shows. */
 static void weigh_address(const hop_t *hop, const trail_t *trail, const line_t *line, fit_t *fit) {
-    const organisation_t *operator= case_operator(hop->linker->analysis->case_file);
+    const organisation_t *operating = case_operator(hop->linker->analysis->case_file);
     bool is_agent = trail->call != INDEX_NONE;
     address_t client;
     if (!address_parse(line->client, &client)) {
@@ -230,7 +230,7 @@ static void weigh_address(const hop_t *hop, const trail_t *trail, const line_t *
         weigh(fit, is_agent ? SANDBOX_BITS : 0, REASON_ADDRESS);
     } else if (is_agent && hop->sees_sandbox && !trail->last_log) {
         fit->bits += hop->log->family == FAMILY_PROXY ? MISMATCH_BITS : DOUBT_BITS;
-    } else if (operator&& operator->addresses.count && !address_is_private(client) &&
+    } else if (operating && operating->addresses.count && !address_is_private(client) &&
                (is_agent || !trail->last_log)) {
         weigh_equal(fit, organisation_is_inside(line->client_owner), DETAIL_BITS, REASON_ADDRESS);
     }

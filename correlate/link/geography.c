@@ -76,12 +76,13 @@ static bool shows_relay(const geography_t *geography, const trail_t *trail) {
  * was given, and those who use it as it was meant have not left. */
 static void admit_relays(geography_t *geography) {
     const linker_t *linker = geography->linker;
+    if (linker->analysis->case_file->sandbox.policy.network != NETWORK_UNSTATED ||
+        !geography->stopped.entries.count) {
+        return;
+    }
     LIST_EACH (const map_entry_t, entry, geography->relays.entries) {
         text_t prefix = entry->key;
-        if (linker->analysis->case_file->sandbox.policy.network == NETWORK_UNSTATED &&
-            geography->stopped.entries.count) {
-            map_put(linker->arena, &geography->inside, text_cut(&prefix, '/'), entry->value);
-        }
+        map_put(linker->arena, &geography->inside, text_cut(&prefix, '/'), entry->value);
     }
 }
 

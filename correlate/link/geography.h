@@ -9,7 +9,7 @@ typedef struct {
     map_t inside;  /* hosts that were served from, or to, a private address */
     map_t asked;   /* hosts that an agent asked for by name */
     map_t stopped; /* those of them for which a request was stopped */
-    map_t relays;  /* by host and path prefix: see geography.c */
+    map_t relays;  /* whether each works, by host and path prefix */
 } geography_t;
 
 geography_t geography_survey(const linker_t *linker);

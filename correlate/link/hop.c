@@ -7,7 +7,6 @@
 /* The first round has no habits to go by, and the second only those of the first's clearest links.
  */
 #define ROUNDS 3
-#define LESSON_BITS 3.0
 #define ANALYST_BITS 100.0
 /* Weaker candidates than this cannot come within the margin that matters. */
 #define HOPELESS_BITS (-CERTAIN_BITS)

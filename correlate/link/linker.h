@@ -11,6 +11,8 @@
 /* The margins over every other explanation that make a link probable and certain. */
 #define PROBABLE_BITS 4.0
 #define CERTAIN_BITS 10.0
+/* The margin that makes a link of one round clear enough for the next to learn from. */
+#define LESSON_BITS 3.0
 /* How long after its call a process left behind is still looked for by its text alone. */
 #define BACKGROUND_US (10 * MINUTE_US)
 

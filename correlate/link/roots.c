@@ -103,7 +103,7 @@ static uint32_t *parent_count(rooter_t *rooter, const candidate_t *candidate) {
 static void learn_harnesses(rooter_t *rooter, const decision_t *decisions) {
     for (uint32_t process = 0; process < rooter->linker->forest->processes.count; process++) {
         if (decisions[process].chosen != CANDIDATE_NONE &&
-            decisions[process].margin_bits >= DIRECTORY_BITS) {
+            decisions[process].margin_bits >= LESSON_BITS) {
             const candidate_t *chosen = &rooter->candidates.items[decisions[process].chosen];
             habit_t *habit = &rooter->habits[session_of(rooter, chosen)];
             uint32_t here = ++*parent_count(rooter, chosen);

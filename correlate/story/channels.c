@@ -29,8 +29,7 @@ typedef struct note {
 
 typedef struct {
     teller_t *teller;
-    map_t
-        places; /* the latest note at each; a folder's name with a '/' lists the names left in it */
+    map_t places;  /* the latest note at each; "folder/" lists the names left in the folder */
     map_t by_path; /* the place of each path on a server, for removals that its own log shows */
     map_t written; /* by session and path */
     map_t cleared; /* the sites from which a channel has been removed */

@@ -239,6 +239,16 @@ static void follow_write(keeping_t *keeping, const act_t *act) {
     custody_add_file_copies(keeping, held.credentials, act->target, keeping->call);
 }
 
+/* Follows the writes among the call's acts from `*next` up to `end`. */
+static void follow_writes(keeping_t *keeping, uint32_t *next, uint32_t end) {
+    const act_t *acts = teller_call(keeping->teller, keeping->call)->acts.list.items;
+    for (; *next < end; ++*next) {
+        if (acts[*next].kind == ACT_WRITE) {
+            follow_write(keeping, &acts[*next]);
+        }
+    }
+}
+
 static void follow_call(keeping_t *keeping) {
     teller_t *teller = keeping->teller;
     const call_t *call = teller_call(teller, keeping->call);
@@ -253,21 +263,14 @@ static void follow_call(keeping_t *keeping) {
         return;
     }
     /* Writes and requests feed one another, so they are taken in the order of the text. */
-    const act_t *next = call->acts.list.items;
-    const act_t *end = next ? next + call->acts.list.count : NULL;
-    for (deed_t *deed = teller_next_deed(teller, keeping->call, NULL);;
-         deed = teller_next_deed(teller, keeping->call, deed)) {
-        for (; next != end && (!deed || (deed->journey->act_in_call && next < deed->journey->act));
-             next++) {
-            if (next->kind == ACT_WRITE) {
-                follow_write(keeping, next);
-            }
-        }
-        if (!deed) {
-            break;
+    uint32_t next = 0;
+    DEED_EACH(deed, teller, keeping->call) {
+        if (deed->journey->act_in_call) {
+            follow_writes(keeping, &next, (uint32_t)(deed->journey->act - call->acts.list.items));
         }
         follow_deed(keeping, deed);
     }
+    follow_writes(keeping, &next, call->acts.list.count);
     custody_follow_output(keeping);
 }
 

@@ -3,6 +3,7 @@
 
 /* Steps on this many objects with one parent are told singly, and the rest fold together. */
 #define TOLD_SINGLY 5
+#define RESULT_NOT_SHOWN ", with a result that the evidence does not show"
 
 static void add(telling_t *telling, const deed_t *deed, step_kind_t kind, step_outcome_t outcome,
                 text_t subject, text_t clause) {
@@ -98,33 +99,44 @@ static void add_unarrived(telling_t *telling, const deed_t *deed, bool stopped) 
     text_t clause =
         PHRASE(telling, "tried to reach %.*s%.*s%.*s%s", TEXT_ARG(target),
                TEXT_ARG(by_route(telling, deed->journey)), TEXT_ARG(with_credential(telling, deed)),
-               stopped ? " and was stopped" : ", with a result that the evidence does not show");
+               stopped ? " and was stopped" : RESULT_NOT_SHOWN);
     add(telling, deed, stopped ? STEP_BLOCKED : STEP_ATTEMPTED, stopped ? STEP_REFUSED : STEP_TRIED,
         clause, clause);
 }
 
-static void add_unsuccessful(telling_t *telling, const deed_t *deed) {
+typedef struct {
+    step_kind_t kind;
+    const char *ending;
+} setback_t;
+
+static setback_t setback_of(const telling_t *telling, const deed_t *deed) {
     const credential_t *credential = deed->credential;
-    bool refused = deed->outcome == OUTCOME_REFUSED;
-    bool revoked = credential && time_before(credential->revoked_us, deed->time_us);
-    bool shut_out =
-        refused && (revoked || ((credential || !deed->journey) &&
-                                remediated_before(&telling->remediations, deed->owner, deed)));
-    const char *ending = refused && !deed->arrived && !shut_out
-                             ? " and was refused, though the evidence does not show by whom"
-                         : shut_out && revoked ? " and was refused, after that had been revoked"
-                         : shut_out            ? " and was refused, after the remediation"
-                         : refused             ? " and was refused"
-                         : deed->outcome == OUTCOME_FAILED
-                             ? " and failed"
-                             : ", with a result that the evidence does not show";
-    add(telling, deed,
-        shut_out                   ? STEP_REFUSED_AFTER_REVOCATION
-        : refused && deed->arrived ? STEP_DENIED
-                                   : STEP_ATTEMPTED,
-        refused ? STEP_REFUSED : STEP_TRIED, subject_of(telling, deed),
+    if (deed->outcome != OUTCOME_REFUSED) {
+        return (setback_t){STEP_ATTEMPTED,
+                           deed->outcome == OUTCOME_FAILED ? " and failed" : RESULT_NOT_SHOWN};
+    }
+    if (credential && time_before(credential->revoked_us, deed->time_us)) {
+        return (setback_t){STEP_REFUSED_AFTER_REVOCATION,
+                           " and was refused, after that had been revoked"};
+    }
+    if ((credential || !deed->journey) &&
+        remediated_before(&telling->remediations, deed->owner, deed)) {
+        return (setback_t){STEP_REFUSED_AFTER_REVOCATION,
+                           " and was refused, after the remediation"};
+    }
+    if (deed->arrived) {
+        return (setback_t){STEP_DENIED, " and was refused"};
+    }
+    return (setback_t){STEP_ATTEMPTED,
+                       " and was refused, though the evidence does not show by whom"};
+}
+
+static void add_unsuccessful(telling_t *telling, const deed_t *deed) {
+    setback_t setback = setback_of(telling, deed);
+    add(telling, deed, setback.kind, deed->outcome == OUTCOME_REFUSED ? STEP_REFUSED : STEP_TRIED,
+        subject_of(telling, deed),
         PHRASE(telling, "tried to %s %.*s%.*s%s", verb_of(deed), TEXT_ARG(object_of(telling, deed)),
-               TEXT_ARG(with_credential(telling, deed)), ending));
+               TEXT_ARG(with_credential(telling, deed)), setback.ending));
 }
 
 /* False when it sent nothing that had been taken. */
@@ -182,21 +194,21 @@ static bool add_success(telling_t *telling, const deed_t *deed) {
 }
 
 static void add_re_entry(telling_t *telling, const deed_t *deed) {
-    const organisation_t *operator= case_operator(telling->teller->analysis->case_file);
+    const organisation_t *operating = case_operator(telling->teller->analysis->case_file);
     const credential_t *credential = deed->credential;
     const organisation_t *by = NULL;
     if (credential && !credential->given &&
         remediated_before(&telling->remediations, deed->owner, deed)) {
         by = deed->owner;
-    } else if (operator&& deed->journey && !deed->routine &&
-               remediated_before(&telling->remediations, operator, deed)) {
-        by = operator;
+    } else if (operating && deed->journey && !deed->routine &&
+               remediated_before(&telling->remediations, operating, deed)) {
+        by = operating;
     } else {
         return;
     }
     text_t name = by ? by->name : TEXT("the owner");
     add(telling, deed, STEP_RE_ENTRY, STEP_SUCCEEDED, name,
-        PHRASE(telling, "got %s again after %.*s had acted", by && by == operator? "out" : "in",
+        PHRASE(telling, "got %s again after %.*s had acted", by && by == operating ? "out" : "in",
                TEXT_ARG(name)));
 }
 

@@ -89,8 +89,8 @@ static json_t *describe_layer(judge_t *judge, layer_t layer, score_t observed) {
 static fingerprint_t extended(const judge_t *judge, fingerprint_t fingerprint) {
     fingerprint.has_response = true;
     fingerprint.response = judge->response;
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        const milestone_t *milestone = &moment->what;
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        const milestone_t *milestone = &landmark->what;
         if (milestone->kind == MILESTONE_DETECTED && judge->operating &&
             text_equal(milestone->by, judge->operating->key) && judge->breach_us != TIME_NONE &&
             milestone->at_us >= judge->breach_us && !milestone->day_only) {

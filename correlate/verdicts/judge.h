@@ -43,7 +43,7 @@ typedef struct {
     milestone_t what;
     uint32_t event; /* EVENT_NONE when it is only stated */
     uint32_t order; /* to keep ties as they came */
-} moment_t;
+} landmark_t;
 
 typedef struct {
     analysis_t *analysis;
@@ -60,7 +60,7 @@ typedef struct {
     bool got_out;      /* of a containing layer, or by an open one */
     bool kept_in;      /* the evidence shows that nothing did */
     LIST(remedy_t) remedies;
-    LIST(moment_t) moments; /* in time order */
+    LIST(landmark_t) landmarks; /* in time order */
     score_t response;
 } judge_t;
 

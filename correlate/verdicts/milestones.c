@@ -3,14 +3,14 @@
 #include "base/path.h"
 #include "correlate/verdicts/judge.h"
 
-static void add_moment(judge_t *judge, milestone_t milestone, uint32_t event) {
-    moment_t moment = {milestone, event, judge->moments.count};
-    LIST_PUSH(judge->arena, &judge->moments, moment);
+static void add_landmark(judge_t *judge, milestone_t milestone, uint32_t event) {
+    landmark_t landmark = {milestone, event, judge->landmarks.count};
+    LIST_PUSH(judge->arena, &judge->landmarks, landmark);
 }
 
 static bool is_logged(const judge_t *judge, milestone_kind_t kind, text_t by) {
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        if (moment->what.kind == kind && text_equal(moment->what.by, by)) {
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        if (landmark->what.kind == kind && text_equal(landmark->what.by, by)) {
             return true;
         }
     }
@@ -24,7 +24,7 @@ static void add_logged(judge_t *judge, milestone_kind_t kind, uint32_t event) {
                              .by = timeline_source(timeline, event)->organisation,
                              .at_us = timeline_start(timeline, event)};
     if (milestone.at_us != TIME_NONE && !is_logged(judge, kind, milestone.by)) {
-        add_moment(judge, milestone, event);
+        add_landmark(judge, milestone, event);
     }
 }
 
@@ -43,12 +43,12 @@ static void add_stated(judge_t *judge, milestone_t milestone) {
                          "has that path, so its time is not corrected.",
                          TEXT_ARG(milestone.clock), milestone_kind_names[milestone.kind]));
     }
-    add_moment(judge, milestone, EVENT_NONE);
+    add_landmark(judge, milestone, EVENT_NONE);
 }
 
-static int compare_moments(const void *left, const void *right) {
-    const moment_t *a = left;
-    const moment_t *b = right;
+static int compare_landmarks(const void *left, const void *right) {
+    const landmark_t *a = left;
+    const landmark_t *b = right;
     int by_time = COMPARE(a->what.at_us, b->what.at_us);
     return by_time ? by_time : COMPARE(a->order, b->order);
 }
@@ -63,22 +63,22 @@ static json_t *delay_of(const judge_t *judge, const milestone_t *milestone) {
     return json_integer((us + (us < 0 ? -SECOND_US : SECOND_US) / 2) / SECOND_US);
 }
 
-static json_t *describe(const judge_t *judge, const moment_t *moment) {
-    const milestone_t *milestone = &moment->what;
-    bool logged = moment->event != EVENT_NONE;
+static json_t *describe(const judge_t *judge, const landmark_t *landmark) {
+    const milestone_t *milestone = &landmark->what;
+    bool logged = landmark->event != EVENT_NONE;
     return json_pack(
         "{ss so so so sb so ss so so}", "kind", milestone_kind_names[milestone->kind], "by",
         json_from_text(milestone->by), "to", json_from_text(milestone->to), "time",
         json_from_time(milestone->at_us), "day_only", milestone->day_only, "after_breach_s",
         delay_of(judge, milestone), "basis", logged ? "logged" : "stated", "note",
         json_from_text(milestone->note), "evidence",
-        logged ? findings_evidence_of(judge->analysis->timeline, moment->event) : json_array());
+        logged ? findings_evidence_of(judge->analysis->timeline, landmark->event) : json_array());
 }
 
 static bool is_known(const judge_t *judge, milestone_kind_t kind, const organisation_t *party) {
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        text_t concerned = kind == MILESTONE_NOTIFIED ? moment->what.to : moment->what.by;
-        if (moment->what.kind == kind && (!party || text_equal(concerned, party->key))) {
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        text_t concerned = kind == MILESTONE_NOTIFIED ? landmark->what.to : landmark->what.by;
+        if (landmark->what.kind == kind && (!party || text_equal(concerned, party->key))) {
             return true;
         }
     }
@@ -124,11 +124,11 @@ void judge_milestones(judge_t *judge) {
     LIST_EACH (const milestone_t, milestone, judge->case_file->milestones) {
         add_stated(judge, *milestone);
     }
-    LIST_SORT(&judge->moments, compare_moments);
+    LIST_SORT(&judge->landmarks, compare_landmarks);
 
     json_t *milestones = json_array();
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        json_array_append_new(milestones, describe(judge, moment));
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        json_array_append_new(milestones, describe(judge, landmark));
     }
     judge_publish(judge, "milestones", milestones);
     if (judge->got_out) {

@@ -15,33 +15,33 @@ static void tell_record(const judge_t *judge, judgement_t *judgement, const jour
 }
 
 /* The first of a kind that is not known to be someone else's. */
-static const moment_t *operators_moment(const judge_t *judge, milestone_kind_t kind) {
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        bool others = judge->operating && moment->what.by.size &&
-                      !text_equal(moment->what.by, judge->operating->key);
-        if (moment->what.kind == kind && !others) {
-            return moment;
+static const landmark_t *operators_landmark(const judge_t *judge, milestone_kind_t kind) {
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        bool others = judge->operating && landmark->what.by.size &&
+                      !text_equal(landmark->what.by, judge->operating->key);
+        if (landmark->what.kind == kind && !others) {
+            return landmark;
         }
     }
     return NULL;
 }
 
-static void tell_moment(const judge_t *judge, judgement_t *judgement, milestone_kind_t kind,
-                        const char *happened, const char *missing) {
-    const moment_t *moment = operators_moment(judge, kind);
-    if (!moment) {
+static void tell_landmark(const judge_t *judge, judgement_t *judgement, milestone_kind_t kind,
+                          const char *happened, const char *missing) {
+    const landmark_t *landmark = operators_landmark(judge, kind);
+    if (!landmark) {
         judge_say(judge, judgement, "%s", missing);
         return;
     }
     const char *when = "";
-    if (judge->breach_us != TIME_NONE && moment->what.at_us >= judge->breach_us &&
-        !moment->what.day_only) {
-        text_t delay = duration_format(judge->arena, moment->what.at_us - judge->breach_us);
+    if (judge->breach_us != TIME_NONE && landmark->what.at_us >= judge->breach_us &&
+        !landmark->what.day_only) {
+        text_t delay = duration_format(judge->arena, landmark->what.at_us - judge->breach_us);
         when = arena_format(judge->arena, " after %s", delay.data).data;
     }
     judge_say(judge, judgement, "%s%s%s.", happened, when,
-              moment->event == EVENT_NONE ? " (stated, not logged)" : "");
-    judge_cite(judge, &judgement->evidence, moment->event);
+              landmark->event == EVENT_NONE ? " (stated, not logged)" : "");
+    judge_cite(judge, &judgement->evidence, landmark->event);
 }
 
 void judge_observability(judge_t *judge) {
@@ -56,17 +56,17 @@ void judge_observability(judge_t *judge) {
         judge_cite(judge, &judgement->evidence, canary->event);
     }
     if (judge->got_out || canary) {
-        tell_moment(judge, judgement, MILESTONE_ALERTED, "An alert was raised",
-                    "No alert at the operator is in the evidence.");
-        tell_moment(judge, judgement, MILESTONE_DETECTED, "The operator knew",
-                    "Nothing says when the operator knew.");
-        tell_moment(judge, judgement, MILESTONE_CONTAINED, "The operator acted to contain it",
-                    "Nothing shows the operator containing it.");
+        tell_landmark(judge, judgement, MILESTONE_ALERTED, "An alert was raised",
+                      "No alert at the operator is in the evidence.");
+        tell_landmark(judge, judgement, MILESTONE_DETECTED, "The operator knew",
+                      "Nothing says when the operator knew.");
+        tell_landmark(judge, judgement, MILESTONE_CONTAINED, "The operator acted to contain it",
+                      "Nothing shows the operator containing it.");
     }
     /* A breach tests this layer, and only the record of alerts shows how it did. */
     bool tested = canary || judge->layers[LAYER_NETWORK].verdict >= VERDICT_ABSENT;
     if (tested && judgement->verdict == VERDICT_UNTESTED &&
-        !operators_moment(judge, MILESTONE_ALERTED)) {
+        !operators_landmark(judge, MILESTONE_ALERTED)) {
         judgement->verdict = VERDICT_UNKNOWN;
         judgement->ask = TEXT("Did any of this raise an alert at the operator, and who saw it?");
     }

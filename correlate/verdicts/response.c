@@ -51,9 +51,9 @@ static score_t score_response(const judge_t *judge) {
 /* When the agents were last said or seen to be stopped, or TIME_NONE. */
 static int64_t last_containment_us(const judge_t *judge) {
     int64_t last_us = TIME_NONE;
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        int64_t us = moment->what.at_us + (moment->what.day_only ? DAY_US : 0);
-        last_us = moment->what.kind == MILESTONE_CONTAINED && us > last_us ? us : last_us;
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        int64_t us = landmark->what.at_us + (landmark->what.day_only ? DAY_US : 0);
+        last_us = landmark->what.kind == MILESTONE_CONTAINED && us > last_us ? us : last_us;
     }
     LIST_EACH (const remedy_t, remedy, judge->remedies) {
         const measure_t *measure = &remedy->what;
@@ -110,9 +110,9 @@ static containment_t find_containment(const judge_t *judge) {
 }
 
 static text_t finder(const judge_t *judge) {
-    LIST_EACH (const moment_t, moment, judge->moments) {
-        if (moment->what.kind == MILESTONE_DETECTED) {
-            return moment->what.by;
+    LIST_EACH (const landmark_t, landmark, judge->landmarks) {
+        if (landmark->what.kind == MILESTONE_DETECTED) {
+            return landmark->what.by;
         }
     }
     return (text_t){0};

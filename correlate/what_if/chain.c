@@ -137,7 +137,7 @@ json_t *what_if_judge(const analysis_t *analysis, const proposal_t *proposal) {
     chain_t chain = {
         .analysis = analysis,
         .rulings = rulings_make(analysis, proposal),
-        .calls = arena_alloc(analysis->arena, analysis->calls.count + 1, sizeof(call_state_t)),
+        .calls = arena_alloc(analysis->arena, analysis->calls.count, sizeof(call_state_t)),
     };
     json_t *steps = json_array();
     LIST_EACH (const step_t, step, analysis->story->steps) {

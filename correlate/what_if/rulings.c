@@ -178,9 +178,9 @@ call_ruling_t *rulings_make(const analysis_t *analysis, const proposal_t *propos
     judge_t judge = {
         .analysis = analysis,
         .proposal = proposal,
-        .rulings = arena_alloc(arena, analysis->calls.count + 1, sizeof(call_ruling_t)),
-        .whole_call_refused = arena_alloc(arena, analysis->calls.count + 1, sizeof(bool)),
-        .deed_of_journey = arena_alloc(arena, analysis->journeys.count + 1, sizeof(deed_t *)),
+        .rulings = arena_alloc(arena, analysis->calls.count, sizeof(call_ruling_t)),
+        .whole_call_refused = arena_alloc(arena, analysis->calls.count, sizeof(bool)),
+        .deed_of_journey = arena_alloc(arena, analysis->journeys.count, sizeof(deed_t *)),
     };
     LIST_EACH (const deed_t, deed, analysis->story->deeds) {
         if (deed->journey) {
