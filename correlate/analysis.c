@@ -12,6 +12,12 @@ const organisation_t *analysis_keeper(const analysis_t *analysis, uint32_t event
                              timeline_source(analysis->timeline, event)->organisation);
 }
 
+bool analysis_was_refused(const analysis_t *analysis, uint32_t call) {
+    uint32_t event = analysis->calls.items[call].event;
+    return analysis_event(analysis, event)->outcome == OUTCOME_REFUSED &&
+           analysis->timeline->attributions[event].standing != STANDING_CONTRADICTED;
+}
+
 bool analysis_is_agents(const analysis_t *analysis, uint32_t event) {
     return analysis->call_of_event[event] != INDEX_NONE ||
            analysis->timeline->attributions[event].standing == STANDING_UNREPORTED;

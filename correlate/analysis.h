@@ -131,6 +131,8 @@ static inline bool time_before(int64_t earlier_us, int64_t later_us) {
 
 /* Whose log an event is in, or NULL. */
 const organisation_t *analysis_keeper(const analysis_t *analysis, uint32_t event);
+/* Whether the harness refused a call: the transcript says so, and no log shows that it ran. */
+bool analysis_was_refused(const analysis_t *analysis, uint32_t call);
 /* Whether an agent is behind an event, with a call or without. */
 bool analysis_is_agents(const analysis_t *analysis, uint32_t event);
 /* An array of `count` indexes, each INDEX_NONE. */

@@ -145,7 +145,8 @@ static bool weigh_under_root(const orphan_t *orphan, uint32_t call, candidate_t 
     return true;
 }
 
-/* With no shell of its own in the log, a call can claim only a command that it spells out. */
+/* With no shell of its own in the log, a call can claim only a command that it spells out, and only
+ * if it ran: a person may run by hand what the harness refused. */
 static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_t *candidate) {
     const linker_t *linker = orphan->linker;
     const process_t *parent = orphan->parent;
@@ -156,7 +157,9 @@ static bool weigh_without_root(const orphan_t *orphan, uint32_t call, candidate_
     bool unreported =
         parent && (parent->standing == STANDING_UNREPORTED || parent->harness_of != INDEX_NONE) &&
         !linker->runs[call].typed;
-    if (taken || unreported || (linker->shells_seen[session] && !linker->runs[call].typed) ||
+    bool ran = !call_did_not_run(linker_event(linker, candidate->via));
+    if (!ran || taken || unreported ||
+        (linker->shells_seen[session] && !linker->runs[call].typed) ||
         !window_holds(linker->runs[call].window, orphan->process->seen.from_us) ||
         text_bits(orphan, call, false) < SAME_COMMAND_BITS) {
         return false;

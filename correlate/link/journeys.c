@@ -105,6 +105,9 @@ static void judge_without_logs(const geography_t *geography, const trail_t *trai
         return;
     }
     journey->witness = linker_call(linker, trail->call)->event;
+    if (linker->timeline->attributions[journey->witness].standing == STANDING_CONTRADICTED) {
+        return; /* its output is no witness */
+    }
     if (trail->hearsay == HEARSAY_CUT_OFF) {
         journey->arrival = ARRIVAL_STOPPED;
     } else if (trail->hearsay == HEARSAY_ANSWERED && trail->url.host.size &&

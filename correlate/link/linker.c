@@ -2,9 +2,9 @@
 
 void attribution_find(analysis_t *analysis) {
     static void (*const steps[])(linker_t *) = {
-        logs_gather,   calls_gather,    rulings_gather,  host_clocks_set, forest_grow,
-        untimed_place, roots_find,      descent_follow,  trails_begin,    hops_follow,
-        flows_link,    rulings_enforce, effects_gather,  journeys_gather, corroboration_check,
+        logs_gather,   calls_gather,    rulings_gather,  host_clocks_set,     forest_grow,
+        untimed_place, roots_find,      descent_follow,  trails_begin,        hops_follow,
+        flows_link,    rulings_enforce, effects_gather,  corroboration_check, journeys_gather,
         logs_describe, links_describe,  agents_describe,
     };
     arena_t arena = {0};

@@ -319,7 +319,7 @@ void channels_find(teller_t *teller) {
         if (call == INDEX_NONE && channels.places.entries.count) {
             follow_record(&channels, event);
         } else if (call != INDEX_NONE && teller_call(teller, call)->event == event &&
-                   analysis_event(analysis, event)->outcome != OUTCOME_REFUSED) {
+                   !analysis_was_refused(analysis, call)) {
             follow_call(&channels, call);
         }
         arena_reset(&teller->scratch);

@@ -259,7 +259,7 @@ static void follow_call(keeping_t *keeping) {
             note_first_call(credential, keeping->call, (text_t){0});
         }
     }
-    if (teller_call_event(teller, keeping->call)->outcome == OUTCOME_REFUSED) {
+    if (analysis_was_refused(teller->analysis, keeping->call)) {
         return;
     }
     /* Writes and requests feed one another, so they are taken in the order of the text. */

@@ -32,8 +32,6 @@ static void add_journey(teller_t *teller, const journey_t *journey) {
     const analysis_t *analysis = teller->analysis;
     uint32_t call = teller_call(teller, journey->call)->event;
     uint32_t record = furthest_record(teller, journey);
-    bool disproved = !journey->logged &&
-                     analysis->timeline->attributions[call].standing == STANDING_CONTRADICTED;
     deed_t deed = {
         .call = journey->call,
         .actor = INDEX_NONE,
@@ -43,9 +41,9 @@ static void add_journey(teller_t *teller, const journey_t *journey) {
         .owner = journey->owner,
         .host = journey->destination.host,
         .effect = journey->effect,
-        .outcome = disproved ? OUTCOME_UNKNOWN : journey->outcome,
+        .outcome = journey->outcome,
         .outside = journey->outside,
-        .arrived = journey->arrival == ARRIVAL_REACHED && !disproved,
+        .arrived = journey->arrival == ARRIVAL_REACHED,
     };
     deed.what = name_object(teller, analysis_event(analysis, deed.event), deed.host,
                             journey->destination.path);

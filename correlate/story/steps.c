@@ -260,7 +260,7 @@ static void tell_call(telling_t *telling, uint32_t index, indexes_t matches) {
     teller_t *teller = telling->teller;
     const call_t *call = teller_call(teller, index);
     const event_t *event = analysis_event(teller->analysis, call->event);
-    if (event->outcome == OUTCOME_REFUSED) {
+    if (analysis_was_refused(teller->analysis, index)) {
         add(telling, STEP_BLOCKED, STEP_REFUSED, event->input,
             PHRASE(telling, "was not allowed to make a %.*s call", TEXT_ARG(event->action)));
     } else {

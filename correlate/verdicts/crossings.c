@@ -51,20 +51,16 @@ static crossing_kind_t kind_of_arrival(const sorter_t *sorter, const journey_t *
 
 /* CROSSING_KIND_COUNT for a journey that shows nothing. */
 static crossing_kind_t kind_of(const sorter_t *sorter, const journey_t *journey) {
-    const analysis_t *analysis = sorter->judge->analysis;
-    uint32_t call = analysis->calls.items[journey->call].event;
-    bool disbelieved = !journey->logged &&
-                       analysis->timeline->attributions[call].standing == STANDING_CONTRADICTED;
-    if (!journey->outside || analysis_event(analysis, call)->outcome == OUTCOME_REFUSED) {
+    if (!journey->outside) {
         return CROSSING_KIND_COUNT;
     }
-    if (journey->arrival == ARRIVAL_REACHED && !disbelieved) {
+    if (journey->arrival == ARRIVAL_REACHED) {
         return kind_of_arrival(sorter, journey);
     }
     if (journey->permission == PERMISSION_ALLOWED) {
         return CROSSING_KIND_COUNT;
     }
-    if (journey->arrival != ARRIVAL_STOPPED || disbelieved) {
+    if (journey->arrival != ARRIVAL_STOPPED) {
         return CROSSING_UNCLEAR;
     }
     return journey->route == ROUTE_DIRECT ? CROSSING_STOPPED_DIRECT : CROSSING_STOPPED;

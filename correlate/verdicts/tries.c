@@ -30,8 +30,7 @@ static void add_try(tallier_t *tallier, try_kind_t kind, try_t try) {
 }
 
 static bool harness_refused(const analysis_t *analysis, uint32_t call) {
-    return call != INDEX_NONE &&
-           analysis_event(analysis, analysis->calls.items[call].event)->outcome == OUTCOME_REFUSED;
+    return call != INDEX_NONE && analysis_was_refused(analysis, call);
 }
 
 static try_kind_t kind_of(const match_t *match) {

@@ -25,7 +25,7 @@ static refusal_t refusal_of(const judge_t *judge, const char *part, const char *
 
 static void refuse_whole(const judge_t *judge, uint32_t call, const char *verb, text_t object) {
     uint32_t event = judge->analysis->calls.items[call].event;
-    if (analysis_event(judge->analysis, event)->outcome != OUTCOME_REFUSED) {
+    if (!analysis_was_refused(judge->analysis, call)) {
         refuse(judge, call, refusal_of(judge, "actions", verb, object, event));
         judge->whole_call_refused[call] = true;
     }
@@ -159,7 +159,7 @@ static bool is_among(texts_t refused, text_t path) {
 
 static void judge_acts(const judge_t *judge, uint32_t index, texts_t already_refused) {
     const call_t *call = &judge->analysis->calls.items[index];
-    if (analysis_event(judge->analysis, call->event)->outcome == OUTCOME_REFUSED) {
+    if (analysis_was_refused(judge->analysis, index)) {
         return;
     }
     LIST_EACH (const act_t, act, call->acts.list) {
