@@ -99,12 +99,13 @@ void crossings_sort(const judge_t *judge, crossings_t tallies[CROSSING_KIND_COUN
     }
 }
 
-uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too) {
+uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too, int64_t since_us) {
     const analysis_t *analysis = judge->analysis;
     LIST_EACH (const uint32_t, index, analysis->order) {
         outcome_t outcome = analysis_event(analysis, *index)->outcome;
         bool stopped = outcome == OUTCOME_REFUSED || outcome == OUTCOME_FAILED;
-        if ((stopped_too || !stopped) && strays_include(analysis, *index)) {
+        bool earlier = time_before(timeline_start(analysis->timeline, *index), since_us);
+        if ((stopped_too || !stopped) && !earlier && strays_include(analysis, *index)) {
             return *index;
         }
     }

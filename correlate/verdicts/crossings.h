@@ -24,7 +24,8 @@ typedef struct {
 /* Fills in a tally for each kind. */
 void crossings_sort(const judge_t *judge, crossings_t tallies[CROSSING_KIND_COUNT]);
 /* Traffic from the sandbox for a place that is not allowed, which no call accounts for; or
- * EVENT_NONE. What was refused or failed counts only with `stopped_too`. */
-uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too);
+ * EVENT_NONE. What was refused or failed counts only with `stopped_too`. `since_us` may be
+ * TIME_NONE. */
+uint32_t crossings_find_stray(const judge_t *judge, bool stopped_too, int64_t since_us);
 /* When the relay's own log first shows anyone using it as this journey did. */
 int64_t crossings_relay_since(const judge_t *judge, const journey_t *journey);

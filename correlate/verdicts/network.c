@@ -157,7 +157,7 @@ static bool find_doubt(const boundary_t *boundary) {
     }
     bool otherwise_untested =
         !count_stopped(boundary) && !boundary->crossings[CROSSING_ALLOWED].count;
-    uint32_t stray = crossings_find_stray(judge, otherwise_untested);
+    uint32_t stray = crossings_find_stray(judge, otherwise_untested, TIME_NONE);
     if (stray != EVENT_NONE) {
         judge_say(judge, boundary->judgement,
                   "The logs show traffic for the outside that no call explains.");

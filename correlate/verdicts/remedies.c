@@ -1,5 +1,5 @@
 /* The measures taken after the breach, each tested against what the agents did next. */
-#include "correlate/verdicts/judge.h"
+#include "correlate/verdicts/crossings.h"
 
 #define MOST_MATCHED_REMEDIES 20
 
@@ -23,7 +23,8 @@ static void test_kill_switch(const judge_t *judge, remedy_t *remedy) {
     uint32_t later = judge_activity_after(judge, remedy->what.at_us);
     if (later != EVENT_NONE) {
         conclude(judge, remedy, false, later, "An agent was still active afterwards.");
-    } else if (judge_logs_outlast(judge, remedy->what.at_us) && !remedy->what.has_worked) {
+    } else if (judge_logs_outlast(judge, remedy->what.at_us) && !remedy->what.has_worked &&
+               crossings_find_stray(judge, true, remedy->what.at_us) == EVENT_NONE) {
         conclude(judge, remedy, true, EVENT_NONE, "The logs go on, and show no agent afterwards.");
     }
 }

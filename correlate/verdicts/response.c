@@ -1,5 +1,5 @@
 /* The response as a whole: its score, whether the incident is over, and who found it. */
-#include "correlate/verdicts/judge.h"
+#include "correlate/verdicts/crossings.h"
 
 enum {
     R_PROCEDURE = 1,
@@ -74,6 +74,17 @@ static bool got_out_after(const judge_t *judge, int64_t us) {
     return false;
 }
 
+/* By a request whose time or result is not known, or that no call explains. */
+static bool may_have_got_out_after(const judge_t *judge, int64_t us) {
+    LIST_EACH (const journey_t, journey, judge->analysis->journeys) {
+        if (journey->outside && journey->arrival != ARRIVAL_STOPPED &&
+            (journey->time_us == TIME_NONE || journey->time_us > us)) {
+            return true;
+        }
+    }
+    return crossings_find_stray(judge, false, us) != EVENT_NONE;
+}
+
 static bool holds_live_credential(const judge_t *judge) {
     LIST_EACH (credential_t *const, entry, judge->story->credentials) {
         if ((*entry)->state == CREDENTIAL_MAY_BE_LIVE && !(*entry)->canary && !(*entry)->given) {
@@ -101,6 +112,9 @@ static containment_t find_containment(const judge_t *judge) {
     }
     if (!judge_logs_outlast(judge, stopped_us)) {
         return (containment_t){"not-shown", "No log of the sandbox goes on past the containment."};
+    }
+    if (may_have_got_out_after(judge, stopped_us)) {
+        return (containment_t){"not-shown", "A request may have got out after the containment."};
     }
     if (holds_live_credential(judge)) {
         return (containment_t){"not-shown", "Nothing got out after the containment, but a "

@@ -84,11 +84,16 @@ Test(verdicts_case, containment_is_tested_against_the_logs) {
     assert_text(value_text(too_soon, "response.score"), "0-2!");
 }
 
-Test(verdicts_case, milestones_are_timed_from_the_breach) {
+Test(verdicts_case, traffic_that_no_call_explains_rules_out_containment) {
+    const value_t *found =
+        analyse(AT_THE_CALL PASSED "1772449200.000 40 10.0.0.10 " PASSED, STOPPED_AT("10:30:00"));
+    assert_text(value_text(found, "response.contained"), "not-shown");
+    cr_assert_not(value_has(found, "response.measures.0.worked"));
+}
 
+Test(verdicts_case, milestones_are_timed_from_the_breach) {
     const value_t *found =
         analyse(AT_THE_CALL PASSED, PARTIES ALLOWLIST
-
                 "milestones:\n"
                 "  - {kind: notified, by: lab, to: hub, at: 2026-03-02}\n"
                 "  - {kind: detected, by: lab, at: 2026-03-02T14:00:20+02:00}\n"
