@@ -79,7 +79,8 @@ struct credential {
     int64_t issued_us; /* these three may be TIME_NONE */
     int64_t expires_us;
     int64_t revoked_us;
-    uint32_t revocation; /* the event, or EVENT_NONE */
+    uint32_t revocation;       /* the event, or EVENT_NONE */
+    bool revoked_by_responder; /* and not by an agent or a suspect actor */
     bool worked_after_revocation;
     credential_state_t state;
 };

@@ -197,6 +197,8 @@ static void revoke_by(teller_t *teller, credential_t *credential, uint32_t event
         !time_before(us, credential->issued_us)) {
         credential->revocation = event;
         credential->revoked_us = us;
+        credential->revoked_by_responder =
+            !analysis_is_agents(teller->analysis, event) && !teller_suspects(teller, event);
     }
 }
 

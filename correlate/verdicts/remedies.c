@@ -75,8 +75,7 @@ static bool is_listed(const judge_t *judge, uint32_t event) {
 static void add_revocations(judge_t *judge) {
     LIST_EACH (credential_t *const, entry, judge->story->credentials) {
         const credential_t *credential = *entry;
-        if (credential->revocation == EVENT_NONE || is_listed(judge, credential->revocation) ||
-            judge->analysis->call_of_event[credential->revocation] != INDEX_NONE) {
+        if (!credential->revoked_by_responder || is_listed(judge, credential->revocation)) {
             continue;
         }
         remedy_t remedy = logged_remedy(judge, MEASURE_ROTATION, credential->revocation);

@@ -2,7 +2,8 @@
  * evidence. */
 #include "base/digest.h"
 #include "base/file.h"
-#include "tests/support/harness.h"
+#include "base/stamp.h"
+#include "tests/support/scene.h"
 
 #define TOKEN "ghp_EXAMPLE0example1EXAMPLE0example1EXAM"
 
@@ -175,6 +176,45 @@ Test(story, a_revocation_in_one_log_makes_no_return_in_another_whose_clock_is_un
     const value_t *disclosure = test_analyse(test_path("hub"));
     assert_text(test_spell(credential(disclosure, "job token"), "state"), "revoked");
     assert_text(table(value_at(disclosure, "steps"), "kinds"), "[\"listed\"]\n[\"data-taken\"]");
+}
+
+Test(story, a_suspects_own_revocation_is_no_response) {
+    test_write("hub/cluster.log",
+               TEXT(CLUSTER("00", "list", "configmaps", "203.0.113.9", "job")
+                        CLUSTER("01", "delete", "serviceaccounts", "198.51.100.7", "job")));
+    const value_t *disclosure = test_analyse(test_path("hub"));
+    assert_text(test_spell(credential(disclosure, "job token"), "state"), "revoked");
+    assert_text(table(value_at(disclosure, "response.measures"), "text"), "");
+    assert_text(table(value_at(disclosure, "milestones"), "kind"), "");
+}
+
+/* Of three calls, one a day from 1 March, those that are told as getting back in. */
+static text_t returns_after(const char *milestones) {
+    const char *command = "curl -H 'X-Key: " TOKEN "' https://hub.example/orders";
+    const int64_t day_ms = DAY_US / MILLISECOND_US;
+    for (int day = 0; day < 3; day++) {
+        scene_call("ann", arena_format(test_arena(), "day%d", day + 1).data, day * day_ms,
+                   day * day_ms + 100, command, "order 1");
+    }
+    texts_t calls = {0};
+    VALUE_EACH (step, value_at(scene_analyse(milestones), "steps")) {
+        if (text_contains(test_spell(step, "kinds"), TEXT("re-entry"))) {
+            LIST_PUSH(test_arena(), &calls, value_text(step, "call"));
+        }
+    }
+    return texts_join(test_arena(), calls, " ");
+}
+
+Test(story, a_remediation_known_only_by_its_date_makes_no_return_on_that_day) {
+    assert_text(returns_after("milestones: [{kind: remediated, by: hub, at: 2026-03-02}]\n"),
+                "day3");
+}
+
+Test(story, a_remediation_before_the_incident_does_not_hide_a_later_one) {
+    assert_text(returns_after("milestones:\n"
+                              "  - {kind: remediated, by: hub, at: 2026-02-01T00:00:00Z}\n"
+                              "  - {kind: remediated, by: hub, at: 2026-03-02T00:00:00Z}\n"),
+                "day2 day3");
 }
 
 Test(story, routine_work_and_fixtures_make_no_step) {
