@@ -147,11 +147,12 @@ static void add_trail(linker_t *linker, trail_t trail) {
 static void begin_at_process(origin_t *origin, const process_t *process) {
     linker_t *linker = origin->linker;
     indexes_t connections = connections_of(linker, process);
+    bool has_exec = process->latest_exec != EVENT_NONE;
     bool names_url =
-        process->latest_exec != EVENT_NONE &&
+        has_exec &&
         text_contains(event_trace(linker_event(linker, process->latest_exec), TRACE_COMMAND),
                       TEXT("://"));
-    if (!connections.count && !names_url && !origin->written.count) {
+    if (!connections.count && !names_url && !(has_exec && origin->written.count)) {
         return;
     }
     text_t program = {0};

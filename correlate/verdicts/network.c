@@ -95,7 +95,7 @@ static void tell_relay(const boundary_t *boundary, const crossings_t *relayed) {
          arena_format(judge->arena, "got there with %.*s as a relay", TEXT_ARG(journey->relay))
              .data);
     int64_t since_us = crossings_relay_since(judge, journey);
-    if (since_us != TIME_NONE && since_us < judgement->since_us - MINUTE_US) {
+    if (time_before(since_us, judgement->since_us) && judgement->since_us - since_us > MINUTE_US) {
         judge_say(judge, judgement, "The logs show the relay in use %s before that.",
                   duration_format(judge->arena, judgement->since_us - since_us).data);
         judgement->since_us = since_us;

@@ -189,3 +189,21 @@ Test(requests, past_the_candidate_limit_nothing_is_linked_and_it_is_said) {
     cr_assert_eq(value_integer(disclosure, "links.crowded", 0), 1);
     assert_contains(test_read(test_path("out/disclosure.md")), "limit of 256 candidates");
 }
+
+Test(requests, a_relay_first_used_at_no_known_time_has_no_known_age) {
+    scene_call("ann", "unseen", -1, -1, "curl http://mirror.lab.example/via/hub.example/a", "data");
+    scene_call("ann", "seen", -1, -1, "curl http://mirror.lab.example/via/hub.example/b", "data");
+    scene_proxy(5000, AGENT, "TCP_MISS/200", "http://mirror.lab.example/via/hub.example/b");
+    const value_t *network = value_at(scene_analyse(""), "layers.L4");
+    assert_text(value_text(network, "verdict"), "bypassed");
+    assert_lacks(value_text(network, "text"), "before that");
+}
+
+Test(requests, a_process_that_neither_starts_a_program_nor_connects_begins_no_trail) {
+    const char *script = "> /dev/tcp/hub.example/80";
+    scene_call("ann", "a", 1000, 1100, script, "");
+    scene_shell(1010, 100, 50, script);
+    scene_connect(1020, 101, 100, "10.0.0.2", 53);
+    const value_t *disclosure = scene_analyse("");
+    assert_text(value_text(disclosure, "steps.0.host"), "hub.example");
+}
