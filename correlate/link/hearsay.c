@@ -52,8 +52,11 @@ static const char passers[] =
 
 /* The status that the client was told to print, or -1. */
 static int printed_status(text_t command, text_t tail) {
+    if (!text_contains(command, TEXT("_code}"))) {
+        return -1;
+    }
     int status = -1;
-    for (size_t at = 0; text_contains(command, TEXT("_code}")) && at < tail.size; at++) {
+    for (size_t at = 0; at < tail.size; at++) {
         size_t start = at;
         int number = 0;
         for (; at < tail.size && isdigit((uint8_t)tail.data[at]); at++) {

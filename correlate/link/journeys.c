@@ -120,6 +120,10 @@ static void judge_without_logs(const geography_t *geography, const trail_t *trai
     }
 }
 
+static bool is_among(acts_t acts, const act_t *act) {
+    return act && (uintptr_t)act - (uintptr_t)acts.list.items < acts.list.count * sizeof *act;
+}
+
 static journey_t journey_of(const geography_t *geography, const trail_t *trail) {
     const linker_t *linker = geography->linker;
     journey_t journey = {.call = trail->call,
@@ -127,9 +131,7 @@ static journey_t journey_of(const geography_t *geography, const trail_t *trail) 
                          .confidence = trail->confidence,
                          .method = trail->method,
                          .effect = effect_of_method(trail->method)};
-    LIST_EACH (const act_t, act, linker_call(linker, trail->call)->acts.list) {
-        journey.act_in_call = journey.act_in_call || act == trail->act;
-    }
+    journey.act_in_call = is_among(linker_call(linker, trail->call)->acts, trail->act);
     if (trail->connection != EVENT_NONE) {
         LIST_PUSH(linker->analysis->arena, &journey.events, trail->connection);
     }

@@ -6,6 +6,13 @@
 #define SIGN_BITS 2.5
 #define MOST_LINES_A_TRAIL (16 * LIMIT_LINK_CANDIDATES)
 
+/* Each candidate has a cause of its own, since a trail can take any number of records. */
+typedef struct {
+    candidates_t candidates;
+    indexes_t trails; /* by cause */
+    uint32_t *latest; /* for each line: its latest candidate, or INDEX_NONE */
+} offers_t;
+
 static void add_sign(candidate_t *candidate, bool shown, reason_t reason) {
     candidate->bits += shown ? SIGN_BITS : 0;
     candidate->reasons |= shown ? REASON_BIT(reason) : 0;
@@ -46,8 +53,24 @@ static bool weigh_leftover(hop_t *hop, const trail_t *trail, const line_t *line,
     return names_it;
 }
 
-static void add_candidates(hop_t *hop, moments_t unclaimed, uint32_t index, indexes_t *trails,
-                           candidates_t *candidates) {
+/* A call's trails come together, and are no rivals of one another. Keeping only its best for each
+ * record spares a crawler's thousands of connections their square in memory. */
+static void offer(hop_t *hop, offers_t *offers, uint32_t trail, candidate_t candidate) {
+    uint32_t *latest = &offers->latest[candidate.effect];
+    candidate_t *held =
+        offers->trails.items && *latest != INDEX_NONE ? &offers->candidates.items[*latest] : NULL;
+    if (!held || held->party != candidate.party) {
+        candidate.cause = *latest = offers->candidates.count;
+        LIST_PUSH(&hop->arena, &offers->candidates, candidate);
+        LIST_PUSH(&hop->arena, &offers->trails, trail);
+    } else if (candidate.bits > held->bits) {
+        candidate.cause = held->cause;
+        *held = candidate;
+        offers->trails.items[held->cause] = trail;
+    }
+}
+
+static void add_candidates(hop_t *hop, moments_t unclaimed, uint32_t index, offers_t *offers) {
     const trail_t *trail = hop_trail(hop, index);
     window_t window = window_shift(trail->window, hop->log->clock.offset_us);
     moments_t near = moments_within(unclaimed, window_widen(window, SECOND_US));
@@ -58,15 +81,13 @@ static void add_candidates(hop_t *hop, moments_t unclaimed, uint32_t index, inde
     LIST_EACH (const moment_t, moment, near) {
         const line_t *line = &hop->lines.items[moment->index];
         candidate_t candidate = {.effect = moment->index,
-                                 .cause = trails->count,
                                  .party = trail->call,
                                  .via = trail->last,
                                  .reasons = REASON_BIT(REASON_TIME)};
         if (windows_meet(window, line->logged) &&
             ruling_allows(hop->linker, line->event, trail->call) &&
             weigh_leftover(hop, trail, line, &candidate)) {
-            LIST_PUSH(&hop->arena, candidates, candidate);
-            LIST_PUSH(&hop->arena, trails, index);
+            offer(hop, offers, index, candidate);
         }
     }
 }
@@ -92,28 +113,27 @@ void leftovers_link(hop_t *hop) {
             LIST_PUSH(&hop->arena, &unclaimed, (moment_t){hop->lines.items[i].logged.from_us, i});
         }
     }
-    candidates_t candidates = {0};
-    indexes_t trails = {0}; /* by cause: each candidate has one of its own */
+    offers_t offers = {.latest = analysis_no_indexes(&hop->arena, hop->lines.count)};
     for (uint32_t i = 0; i < hop->linker->trails->list.count; i++) {
         const trail_t *trail = hop_trail(hop, i);
         if (trail->open_ended && trail->call != INDEX_NONE) {
-            add_candidates(hop, unclaimed, i, &trails, &candidates);
+            add_candidates(hop, unclaimed, i, &offers);
         }
     }
-    if (!trails.items) {
+    if (!offers.trails.items) {
         return;
     }
     const decision_t *decisions =
-        assignment_solve(&hop->arena, &candidates, hop->lines.count, trails.count);
+        assignment_solve(&hop->arena, &offers.candidates, hop->lines.count, offers.trails.count);
     LIST_EACH (const moment_t, moment, unclaimed) {
         line_t *line = &hop->lines.items[moment->index];
         const decision_t *decision = &decisions[moment->index];
-        const candidate_t *linked =
-            decision->count
-                ? link_decide(hop->linker, line->event, candidates, decision, CONFIDENCE_PROBABLE)
-                : NULL;
+        const candidate_t *linked = decision->count
+                                        ? link_decide(hop->linker, line->event, offers.candidates,
+                                                      decision, CONFIDENCE_PROBABLE)
+                                        : NULL;
         if (linked && timeline_cause(hop->linker->timeline, line->event) != EVENT_NONE) {
-            branch(hop, trails.items[linked->cause], line);
+            branch(hop, offers.trails.items[linked->cause], line);
         }
     }
 }

@@ -19,6 +19,9 @@ typedef struct {
     uint32_t call;
     requests_t written; /* the requests in the call's text; NULL once a process accounts for one */
     hearsay_t hearsay;
+    /* The last request searched for credentials, and their ids: one command may make thousands. */
+    const act_t *searched;
+    texts_t credentials;
 } origin_t;
 
 static requests_t requests_of(arena_t *arena, acts_t acts) {
@@ -31,17 +34,30 @@ static requests_t requests_of(arena_t *arena, acts_t acts) {
     return requests;
 }
 
-static void add_credentials(linker_t *linker, trail_t *trail, text_t text) {
+static void add_credentials(linker_t *linker, texts_t *ids, text_t text) {
     secrets_t secrets = secrets_find(linker->arena, linker->analysis->secret_patterns, text);
     LIST_EACH (const secret_t, secret, secrets.list) {
         LIST_EACH (const text_t, id, secret->ids) {
-            texts_add_new(linker->arena, &trail->credentials, *id);
+            texts_add_new(linker->arena, ids, *id);
         }
     }
 }
 
-static void spell_out(linker_t *linker, trail_t *trail, const act_t *act) {
-    arena_t *arena = linker->analysis->arena;
+static texts_t credentials_of(origin_t *origin, const act_t *act) {
+    linker_t *linker = origin->linker;
+    const act_t *last = origin->searched;
+    if (!last || last->words.items != act->words.items ||
+        !text_equal(last->content, act->content)) {
+        origin->searched = act;
+        origin->credentials = (texts_t){0};
+        add_credentials(linker, &origin->credentials, texts_join(linker->arena, act->words, " "));
+        add_credentials(linker, &origin->credentials, act->content);
+    }
+    return origin->credentials;
+}
+
+static void spell_out(origin_t *origin, trail_t *trail, const act_t *act) {
+    arena_t *arena = origin->linker->analysis->arena;
     text_t known = act->unresolved ? text_slice(act->target, 0, text_find_byte(act->target, '$'))
                                    : act->target;
     url_t url;
@@ -54,8 +70,7 @@ static void spell_out(linker_t *linker, trail_t *trail, const act_t *act) {
     trail->method = act->method;
     trail->user_agent = act->client;
     trail->open_ended = act->repeats || act->unresolved || !trail->url.host.size;
-    add_credentials(linker, trail, texts_join(linker->arena, act->words, " "));
-    add_credentials(linker, trail, act->content);
+    trail->credentials = credentials_of(origin, act);
 }
 
 static indexes_t connections_of(const linker_t *linker, const process_t *process) {
@@ -163,7 +178,7 @@ static void begin_at_process(origin_t *origin, const process_t *process) {
                             ? connections.items[i < connections.count ? i : connections.count - 1]
                             : process->latest_exec;
         trail_t trail = begin_at(origin, process, last);
-        spell_out(linker, &trail, requests.items[i]);
+        spell_out(origin, &trail, requests.items[i]);
         trail.act = seen.count ? take_written(origin, requests.items[i]) : requests.items[i];
         trail.anchor_us = i == 0 || i < connections.count ? trail.anchor_us : TIME_NONE;
         /* The log outranks the output, unless the client went on to try another address. */
@@ -182,13 +197,13 @@ static void begin_at_process(origin_t *origin, const process_t *process) {
     }
 }
 
-static void begin_at_text(const origin_t *origin, const act_t *act) {
+static void begin_at_text(origin_t *origin, const act_t *act) {
     linker_t *linker = origin->linker;
     const run_t *run = &linker->runs[origin->call];
     uint32_t event = linker_call(linker, origin->call)->event;
     trail_t trail =
         trail_blank(origin->call, event, sender_of(linker, origin->call, NULL), run->window);
-    spell_out(linker, &trail, act);
+    spell_out(origin, &trail, act);
     if (act->background || event_trace(linker_event(linker, event), TRACE_BACKGROUND).size) {
         trail.anchor_us = run->timed ? run->window.from_us : TIME_NONE;
         trail.delay_us = BACKGROUND_DELAY_US;
@@ -217,8 +232,9 @@ static bool goes_to_one_place(arena_t *arena, requests_t requests) {
 static void begin_at_call(linker_t *linker, uint32_t call) {
     const event_t *event = linker_event(linker, linker_call(linker, call)->event);
     const run_t *run = &linker->runs[call];
-    origin_t origin = {linker, call, requests_of(linker->arena, linker_call(linker, call)->acts),
-                       HEARSAY_NOTHING};
+    origin_t origin = {.linker = linker,
+                       .call = call,
+                       .written = requests_of(linker->arena, linker_call(linker, call)->acts)};
     if (origin.written.count && goes_to_one_place(linker->arena, origin.written)) {
         origin.hearsay =
             hearsay_of_call(event, linker_call(linker, call)->acts, origin.written.items[0]);

@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 
+/* Each try at a URL inside a path reads the whole rest of it. */
+#define MOST_INNER_TRIES 8
+
 trail_t trail_blank(uint32_t call, uint32_t last, text_t sender, window_t window) {
     return (trail_t){.call = call,
                      .sender = sender,
@@ -36,12 +39,15 @@ static bool looks_like_host(text_t segment, bool is_last) {
 
 static url_t inner_of_path(arena_t *arena, text_t path) {
     url_t inner = {0};
-    for (text_t rest = path; rest.size;) {
+    int tries = 0;
+    for (text_t rest = path; rest.size && tries < MOST_INNER_TRIES;) {
         text_t from_here = rest;
         text_t segment = text_cut(&rest, '/');
-        if (looks_like_host(segment, segment.size == from_here.size) &&
-            url_parse(arena, from_here, &inner)) {
-            break;
+        if (looks_like_host(segment, segment.size == from_here.size)) {
+            tries++;
+            if (url_parse(arena, from_here, &inner)) {
+                break;
+            }
         }
     }
     return inner;
