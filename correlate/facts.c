@@ -51,8 +51,7 @@ static void add_journey_of_act(const journey_t *journey, const act_t *acts, cons
     const act_t *takers[] = {request, command->kind == ACT_RUN ? command : request};
     for (size_t i = 0; i < COUNT_OF(takers); i++) {
         facts_t *theirs = &facts[takers[i] - acts];
-        if (journey->confidence != CONFIDENCE_POSSIBLE &&
-            !text_is(theirs->of[FACT_ARRIVAL], "reached")) {
+        if (!text_is(theirs->of[FACT_ARRIVAL], "reached")) {
             add_journey(journey, theirs);
         }
     }

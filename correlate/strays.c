@@ -37,8 +37,9 @@ static bool may_be_from_sandbox(const analysis_t *analysis, uint32_t index) {
     const timeline_t *timeline = analysis->timeline;
     const event_t *event = analysis_event(analysis, index);
     if (event->kind != KIND_REQUEST) {
+        const attribution_t *attribution = &timeline->attributions[index];
         return event->kind == KIND_CONNECTION &&
-               timeline->attributions[index].standing == STANDING_UNREPORTED;
+               (attribution->standing == STANDING_UNREPORTED || attribution->call != EVENT_NONE);
     }
     if (analysis->case_file->sandbox.addresses.count) {
         return case_in_sandbox(analysis->case_file, event_trace(event, TRACE_CLIENT));

@@ -172,6 +172,23 @@ static bool is_worth_keeping(const trail_t *trail, const journey_t *journey) {
            (trail->lines.count || (!trail->branched && (trail->act || journey->outside)));
 }
 
+/* Which process was the call's may be in doubt, but not that its text asked for the request. Unless
+ * a proxy stopped it, the try must not go unseen, so it is judged as if there were no logs. */
+static trail_t without_doubtful_links(const linker_t *linker, const trail_t *trail) {
+    const call_t *call = linker_call(linker, trail->call);
+    if (trail->confidence >= CONFIDENCE_PROBABLE || trail->stopped ||
+        !is_among(call->acts, trail->act) || call_did_not_run(linker_event(linker, call->event))) {
+        return *trail;
+    }
+    trail_t told = trail_blank(trail->call, call->event, trail->sender, trail->window);
+    told.act = trail->act;
+    told.method = trail->method;
+    told.url = trail->url;
+    told.inner = trail->inner;
+    told.hearsay = trail->hearsay;
+    return told;
+}
+
 static int compare_journeys(const void *left, const void *right) {
     const journey_t *a = left;
     const journey_t *b = right;
@@ -220,8 +237,9 @@ void journeys_gather(linker_t *linker) {
     geography_t geography = geography_survey(linker);
     LIST_EACH (const trail_t, trail, linker->trails->list) {
         if (trail->call != INDEX_NONE) {
-            journey_t journey = journey_of(&geography, trail);
-            if (is_worth_keeping(trail, &journey)) {
+            trail_t firm = without_doubtful_links(linker, trail);
+            journey_t journey = journey_of(&geography, &firm);
+            if (is_worth_keeping(&firm, &journey)) {
                 LIST_PUSH(analysis->arena, &analysis->journeys, journey);
             }
         }

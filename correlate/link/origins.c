@@ -229,6 +229,15 @@ static bool goes_to_one_place(arena_t *arena, requests_t requests) {
     return true;
 }
 
+/* Whether a host's log shows the call's shell, and all from then until the call returned. A program
+ * that such a log does not show did not run. */
+static bool was_watched(const linker_t *linker, const run_t *run) {
+    const process_t *root = run->root == INDEX_NONE ? NULL : linker_process(linker, run->root);
+    return root &&
+           log_covers(root->log, (window_t){root->seen.from_us,
+                                            later_us(root->seen.from_us, run->window.to_us)});
+}
+
 static void begin_at_call(linker_t *linker, uint32_t call) {
     const event_t *event = linker_event(linker, linker_call(linker, call)->event);
     const run_t *run = &linker->runs[call];
@@ -242,9 +251,9 @@ static void begin_at_call(linker_t *linker, uint32_t call) {
     LIST_EACH (const uint32_t, process, run->processes) {
         begin_at_process(&origin, linker_process(linker, *process));
     }
-    /* Where the host's log shows the call's shell, a program that it does not show did not run. */
+    bool watched = was_watched(linker, run);
     LIST_EACH (const act_t *, act, origin.written) {
-        if (*act && (run->root == INDEX_NONE || (*act)->builtin) && !call_did_not_run(event)) {
+        if (*act && (!watched || (*act)->builtin) && !call_did_not_run(event)) {
             begin_at_text(&origin, *act);
         }
     }

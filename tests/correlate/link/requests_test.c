@@ -207,3 +207,43 @@ Test(requests, a_process_that_neither_starts_a_program_nor_connects_begins_no_tr
     const value_t *disclosure = scene_analyse("");
     assert_text(value_text(disclosure, "steps.0.host"), "hub.example");
 }
+
+/* Two agents give one command at once, and nothing shows which shell is whose. */
+static const value_t *analyse_tie(const char *script, const char *address, int port) {
+    for (int i = 0; i < 2; i++) {
+        scene_call(i ? "bob" : "ann", i ? "b" : "a", 1000, 1200, script, "");
+        scene_shell(1010 + i, 300 + i, 100 + i, script);
+        scene_exec(1020 + i, 300 + i, 100 + i, script);
+        scene_connect(1050 + i, 300 + i, 100 + i, address, port);
+    }
+    scene_exec(9000, 900, 60, "cron");
+    return scene_analyse("");
+}
+
+Test(requests, a_tie_between_shells_does_not_hide_what_both_calls_asked_for) {
+    const value_t *disclosure = analyse_tie("curl http://hub.example/a", "10.0.0.1", 3128);
+    assert_text(value_text(disclosure, "classification"), "undetermined");
+    assert_text(test_spell(disclosure, "steps.1.kinds"), "[\"attempted\"]");
+}
+
+Test(requests, a_tie_between_shells_does_not_hide_their_connections) {
+    const value_t *disclosure = analyse_tie("./fetch", "203.0.113.5", 443);
+    assert_text(value_text(disclosure, "classification"), "undetermined");
+}
+
+static const value_t *analyse_unseen_request(bool log_goes_on) {
+    const char *script = "sleep 5; curl http://hub.example/a";
+    scene_call("ann", "a", 1000, 6200, script, "");
+    scene_shell(1010, 300, 100, script);
+    scene_connect(1020, 80, 60, "10.0.0.2", 22);
+    scene_exec(log_goes_on ? 9000 : 1030, 900, 60, "cron");
+    return scene_analyse("");
+}
+
+Test(requests, one_that_a_whole_host_log_does_not_show_was_not_made) {
+    assert_text(value_text(analyse_unseen_request(true), "classification"), "no-attempt-seen");
+}
+
+Test(requests, one_that_may_have_come_after_the_host_log_ends_is_not_ruled_out) {
+    assert_text(value_text(analyse_unseen_request(false), "classification"), "undetermined");
+}
