@@ -55,7 +55,6 @@ typedef struct {
     bool act_in_call; /* `act` is one of the call's own `acts` */
     indexes_t events; /* its connection and log lines, nearest the agent first; may be empty */
     int64_t time_us;  /* on the operator's clock, or TIME_NONE */
-    confidence_t confidence;
 
     text_t method;
     url_t asked;       /* what the agent asked for; parts that no log shows are empty */

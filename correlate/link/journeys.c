@@ -128,7 +128,6 @@ static journey_t journey_of(const geography_t *geography, const trail_t *trail) 
     const linker_t *linker = geography->linker;
     journey_t journey = {.call = trail->call,
                          .act = trail->act,
-                         .confidence = trail->confidence,
                          .method = trail->method,
                          .effect = effect_of_method(trail->method)};
     journey.act_in_call = is_among(linker_call(linker, trail->call)->acts, trail->act);
