@@ -6,6 +6,11 @@
 #include "base/path.h"
 #include "detect/shell/shell.h"
 
+static bool is_end_of_path(text_t path, text_t end) {
+    return end.size && text_ends(path, end) &&
+           (path.size == end.size || path.data[path.size - end.size - 1] == '/');
+}
+
 /* The lines that a patch in Codex's format adds to `path`. Only a new file is known whole. */
 static flow_t added_by_patch(shell_t *shell, text_t patch, text_t path) {
     sink_t added = {.flow.missing = true};
@@ -14,7 +19,7 @@ static flow_t added_by_patch(shell_t *shell, text_t patch, text_t path) {
         text_t line = text_cut(&patch, '\n');
         if (text_take(&line, TEXT("*** "))) {
             text_t heading = text_cut(&line, ':');
-            inside = line.size && text_ends(path, text_trim(line));
+            inside = is_end_of_path(path, text_trim(line));
             added.flow.missing &= !(inside && text_is(heading, "Add File"));
         } else if (inside && text_take(&line, TEXT("+"))) {
             buffer_add(&added.bytes, line);

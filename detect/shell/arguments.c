@@ -38,6 +38,7 @@ arguments_t arguments_parse(arena_t *arena, texts_t words, const char *valued) {
         text_t word = words.items[index];
         if (options_ended || word.size < 2 || word.data[0] != '-') {
             LIST_PUSH(arena, &arguments.operands, word);
+            options_ended |= valued[0] == '+';
         } else if (text_is(word, "--")) {
             options_ended = true;
         } else {

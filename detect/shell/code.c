@@ -14,7 +14,10 @@ typedef struct {
     text_t code;
     text_t rest;
     bool python;
-    bool looping;  /* a loop has begun, and where it ends is not known */
+    bool looping;        /* a loop has begun, and where it ends is not known */
+    bool has_subprocess; /* these two: it names that module */
+    bool has_child_process;
+    text_t subprocess_alias;
     map_t strings; /* the variables known to hold one */
     flow_t read;   /* the files read so far */
     uint32_t last_request;
@@ -80,6 +83,16 @@ static void add_template(code_t *code, sink_t *out, text_t template) {
     add_text(code, out, template);
 }
 
+static text_t without_escapes(const code_t *code, text_t literal) {
+    if (text_find_byte(literal, '\\') == TEXT_NOT_FOUND ||
+        !shell_spend(code->shell, 0, literal.size)) {
+        return literal;
+    }
+    buffer_t out = {0};
+    shell_unescape(&out, literal);
+    return buffer_finish(&out, code->shell->arena);
+}
+
 /* One operand of `+`. False when it is neither a literal nor a variable that holds a string. */
 static bool add_term(code_t *code, text_t *rest, sink_t *out) {
     skip_spaces(rest);
@@ -89,7 +102,9 @@ static bool add_term(code_t *code, text_t *rest, sink_t *out) {
         return map_get(&code->strings, name);
     }
     bool is_template = rest->data[0] == '`' || text_listed(name, "f rf fr");
-    text_t literal = take_literal(rest);
+    text_t written = take_literal(rest);
+    text_t literal =
+        text_listed(name, "r R rb br rf fr") ? written : without_escapes(code, written);
     if (is_template || text_starts(*rest, TEXT(".format("))) {
         add_template(code, out, literal);
     } else if (text_starts(*rest, TEXT(" % "))) {
@@ -133,8 +148,9 @@ static text_t arguments_of_call(text_t rest) {
 /* The string given as `name=` or `name:` among a call's arguments. */
 static text_t named_string(code_t *code, text_t arguments, text_t name) {
     text_t rest = text_skip(arguments, text_find(arguments, name));
-    bool found =
-        text_take(&rest, name) && (take_mark(&rest, TEXT("=")) || take_mark(&rest, TEXT(":")));
+    rest = text_skip(rest, name.size);
+    rest = text_skip(rest, !code->python && starts_literal(rest)); /* a quoted key */
+    bool found = take_mark(&rest, TEXT("=")) || take_mark(&rest, TEXT(":"));
     return found ? take_string(code, &rest) : (text_t){0};
 }
 
@@ -163,8 +179,11 @@ static text_t client_of(const code_t *code, text_t callee, text_t verb) {
 
 static text_t method_of(code_t *code, text_t verb, text_t arguments) {
     static const char *const methods[] = {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"};
-    int known = text_index(text_or(named_string(code, arguments, TEXT("method")), verb), methods,
-                           COUNT_OF(methods));
+    int known = text_index(verb, methods, COUNT_OF(methods));
+    if (known < 0) {
+        known =
+            text_index(named_string(code, arguments, TEXT("method")), methods, COUNT_OF(methods));
+    }
     bool has_body =
         text_contains(arguments, TEXT("data=")) || text_contains(arguments, TEXT("data ="));
     return text_from(methods[known >= 0 ? known : has_body]);
@@ -183,6 +202,13 @@ static void read_opened_files(code_t *code, text_t arguments) {
     }
 }
 
+static bool turns_proxies_off(text_t code) {
+    text_t rest = text_skip(code, text_find(code, TEXT("trust_env")));
+    return text_contains(code, TEXT("ProxyHandler({})")) ||
+           (text_take(&rest, TEXT("trust_env")) && take_mark(&rest, TEXT("=")) &&
+            take_mark(&rest, TEXT("False")));
+}
+
 static void note_request(code_t *code, text_t callee, text_t verb, text_t url, text_t arguments) {
     shell_t *shell = code->shell;
     text_t method = method_of(code, verb, arguments);
@@ -196,8 +222,7 @@ static void note_request(code_t *code, text_t callee, text_t verb, text_t url, t
         client = (text_t){0};
     }
     shell->context.repeats |= code->looping;
-    shell->context.avoids_proxy |= text_contains(sent.text, TEXT("ProxyHandler({})")) ||
-                                   text_contains(sent.text, TEXT("trust_env"));
+    shell->context.avoids_proxy |= turns_proxies_off(sent.text);
     flow_t response = shell_request(shell, code->by, method, url, client, sent);
     bool logs_in =
         text_contains(sent.text, TEXT("headers")) || text_contains(sent.text, TEXT("auth"));
@@ -237,10 +262,22 @@ static void note_socket(code_t *code, text_t rest) {
 
 static const char requesters[] =
     "urlopen Request urlretrieve open get post put patch delete head request stream fetch axios";
-static const char starters[] =
-    "system popen run Popen call check_call check_output getoutput exec execSync";
+static const char starters[] = "system popen Popen check_call check_output getoutput execSync";
 static const char others[] = "connect create_connection readFile readFileSync writeFile "
                              "writeFileSync appendFileSync remove unlink unlinkSync rmtree";
+
+/* Many objects have a `run`, `call` or `exec`, so these count only with their module. */
+static bool starts_program(const code_t *code, text_t callee, text_t verb) {
+    if (text_is(verb, "exec")) {
+        return code->has_child_process;
+    }
+    if (!text_listed(verb, "run call")) {
+        return text_listed(verb, starters);
+    }
+    text_t owner = text_cut(&callee, '.');
+    return code->has_subprocess && (!callee.size || text_is(owner, "subprocess") ||
+                                    text_equal(owner, code->subprocess_alias));
+}
 
 /* `code->rest` starts after the call's opening bracket. */
 static void note_call(code_t *code, text_t callee, text_t verb) {
@@ -249,7 +286,7 @@ static void note_call(code_t *code, text_t callee, text_t verb) {
     if (!shell_spend(code->shell, 0, arguments.size)) {
         return;
     }
-    if (text_listed(verb, starters)) {
+    if (starts_program(code, callee, verb)) {
         bool is_list = take_mark(&rest, TEXT("["));
         text_t script = is_list ? command_from_list(code, rest) : take_string(code, &rest);
         shell_run_apart(code->shell, script, (flow_t){.missing = true}, NULL);
@@ -272,7 +309,9 @@ static void note_call(code_t *code, text_t callee, text_t verb) {
         bool of_files = text_listed(text_cut(&callee, '.'), "os shutil fs");
         shell_delete(code->shell, code->by, of_files ? first : (text_t){0});
     } else if (text_is(callee, "open") || text_contains(verb, TEXT("File"))) {
-        text_t mode = text_is(callee, "open") ? second : verb;
+        text_t mode = text_is(callee, "open")
+                          ? text_or(second, named_string(code, arguments, TEXT("mode")))
+                          : verb;
         note_file(code, first, text_listed(text_slice(mode, 0, 1), "w a x"));
     }
 }
@@ -283,10 +322,12 @@ static void read_name(code_t *code) {
     text_t rest = code->rest;
     code->looping |= text_listed(name, "for while");
     if (text_take(&code->rest, TEXT("("))) {
-        if (text_listed(verb, requesters) || text_listed(verb, starters) ||
+        if (text_listed(verb, requesters) || starts_program(code, name, verb) ||
             text_listed(verb, others)) {
             note_call(code, name, verb);
         }
+    } else if (text_is(name, "subprocess") && text_take(&rest, TEXT(" as "))) {
+        code->subprocess_alias = take_dotted_name(&rest);
     } else if (take_mark(&rest, TEXT("=")) && !text_starts(rest, TEXT("="))) {
         text_t *value = ARENA_NEW(code->shell->arena, text_t);
         *value = take_string(code, &rest);
@@ -297,6 +338,8 @@ static void read_name(code_t *code) {
 void shell_read_code(shell_t *shell, const invocation_t *by, text_t text) {
     code_t code = {.shell = shell, .by = by, .code = text, .rest = text};
     code.python = !text_starts(by->program, TEXT("node"));
+    code.has_subprocess = text_contains(text, TEXT("subprocess"));
+    code.has_child_process = text_contains(text, TEXT("child_process"));
     shell->context.vouched = false; /* it may catch its own errors */
     text_t comment = code.python ? TEXT("#") : TEXT("//");
     while (code.rest.size && shell_spend(shell, 0, 0)) {
@@ -305,6 +348,8 @@ void shell_read_code(shell_t *shell, const invocation_t *by, text_t text) {
             take_literal(&code.rest);
         } else if (text_starts(code.rest, comment)) {
             text_cut(&code.rest, '\n');
+        } else if (!code.python && text_take(&code.rest, TEXT("/*"))) {
+            code.rest = text_skip(code.rest, text_find(code.rest, TEXT("*/")));
         } else if (isalpha((uint8_t)code.rest.data[0]) || code.rest.data[0] == '_') {
             read_name(&code);
         } else {

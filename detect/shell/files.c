@@ -14,6 +14,14 @@ static void run_filter(shell_t *shell, const invocation_t *by, const arguments_t
     sink_add_derived(shell, by->output, shell_read_all(shell, by, arguments->operands));
 }
 
+static void run_sort(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    flow_t read = shell_read_all(shell, by, arguments->operands);
+    flow_t sorted = {.missing = true, .files = read.files, .request = read.request};
+    text_t path = arguments_value(arguments, "o output");
+    shell_write(shell, by, path, sorted, false);
+    sink_add(shell, path.size ? NULL : by->output, sorted);
+}
+
 /* Its output says something about the files, and holds nothing of them. */
 static void run_measure(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     shell_read_all(shell, by, arguments->operands);
@@ -21,14 +29,36 @@ static void run_measure(shell_t *shell, const invocation_t *by, const arguments_
 }
 
 /* The first operand is a pattern or a program, unless an option gave that. */
-static texts_t searched_files(const invocation_t *by, const arguments_t *arguments) {
-    bool given = !text_listed(by->program, "jq yq") &&
-                 arguments_find(arguments, "e f regexp expression file");
+static texts_t searched_files(const arguments_t *arguments) {
+    bool given = arguments_find(arguments, "e f regexp expression file");
     return words_from(arguments->operands, !given);
 }
 
 static void run_search(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
-    sink_add_derived(shell, by->output, shell_read_all(shell, by, searched_files(by, arguments)));
+    sink_add_derived(shell, by->output, shell_read_all(shell, by, searched_files(arguments)));
+}
+
+/* Its options that set a variable take two words: a name, and a value or a file. */
+static void run_jq(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)arguments;
+    texts_t words = by->arguments;
+    texts_t others = {0};
+    texts_t loaded = {0};
+    for (uint32_t at = 0; at < words.count; at++) {
+        if (text_listed(words.items[at], "--rawfile --slurpfile") && at + 2 < words.count) {
+            at += 2;
+            LIST_PUSH(shell->arena, &loaded, words.items[at]);
+        } else if (text_listed(words.items[at], "--arg --argjson")) {
+            at += 2;
+        } else {
+            LIST_PUSH(shell->arena, &others, words.items[at]);
+        }
+    }
+    if (loaded.count) {
+        sink_add_derived(shell, by->output, shell_read_all(shell, by, loaded));
+    }
+    texts_t files = words_from(arguments_parse(shell->arena, others, "indent").operands, 1);
+    sink_add_derived(shell, by->output, shell_read_all(shell, by, files));
 }
 
 static void run_sed(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
@@ -36,7 +66,7 @@ static void run_sed(shell_t *shell, const invocation_t *by, const arguments_t *a
         run_search(shell, by, arguments);
         return;
     }
-    texts_t files = searched_files(by, arguments);
+    texts_t files = searched_files(arguments);
     LIST_EACH (text_t, path, files) {
         shell_write(shell, by, *path, (flow_t){.missing = true}, false);
     }
@@ -54,23 +84,34 @@ static void run_list(shell_t *shell, const invocation_t *by, const arguments_t *
 
 static void run_find(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     (void)arguments;
-    arguments_t roots = {.operands = by->arguments};
-    roots.operands.count = 0;
-    while (roots.operands.count < by->arguments.count &&
-           !text_listed(text_slice(by->arguments.items[roots.operands.count], 0, 1), "- ( !")) {
-        roots.operands.count++;
+    texts_t words = by->arguments;
+    while (words.count && text_listed(words.items[0], "-H -L -P")) {
+        words = words_from(words, 1);
     }
-    run_list(shell, by, &roots);
+    uint32_t roots = 0;
+    while (roots < words.count && !text_listed(text_slice(words.items[roots], 0, 1), "- ( !")) {
+        roots++;
+    }
+    run_list(shell, by, &(arguments_t){.operands = {words.items, roots, roots}});
 }
 
 /* Creates the files or changes their modes, and leaves what they hold. */
-static void run_touch(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
-    texts_t paths = words_from(arguments->operands, text_starts(by->program, TEXT("ch")));
+static void touch(shell_t *shell, const invocation_t *by, texts_t paths) {
     LIST_EACH (text_t, path, paths) {
         if (shell_spend(shell, 0, 0)) {
             shell_act(shell, by, ACT_WRITE, shell_path(shell, *path));
         }
     }
+}
+
+static void run_touch(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    touch(shell, by, arguments->operands);
+}
+
+/* The first operand is a mode or an owner, unless that is a reference file's or looks like -x. */
+static void run_chmod(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    bool given = arguments_find(arguments, "reference r w x");
+    touch(shell, by, words_from(arguments->operands, !given));
 }
 
 static void run_truncate(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
@@ -100,6 +141,14 @@ static void run_copy(shell_t *shell, const invocation_t *by, const arguments_t *
         if (text_is(by->program, "mv")) {
             shell_delete(shell, by, *source);
         }
+    }
+}
+
+static void run_install(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    if (arguments_find(arguments, "d directory")) {
+        touch(shell, by, arguments->operands);
+    } else {
+        run_copy(shell, by, arguments);
     }
 }
 
@@ -137,6 +186,11 @@ static void run_tar(shell_t *shell, const invocation_t *by, const arguments_t *a
         archive = names_archive ? arguments_operand(arguments, 1) : archive;
         paths = words_from(paths, 1U + names_archive);
     }
+    text_t folder = arguments_value(arguments, "C directory");
+    if (creates && folder.size) {
+        archive = archive.size && !text_is(archive, "-") ? shell_path(shell, archive) : archive;
+        shell->context.directory = shell_path(shell, folder);
+    }
     if (creates) {
         pack(shell, by, paths, archive);
     } else {
@@ -150,7 +204,7 @@ static void run_zip(shell_t *shell, const invocation_t *by, const arguments_t *a
 
 static void run_gzip(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t path = arguments_operand(arguments, 0);
-    bool in_place = path.size && !arguments_find(arguments, "c d stdout decompress");
+    bool in_place = path.size && !arguments_find(arguments, "c d l t stdout decompress list test");
     const char *suffix = text_is(by->program, "gzip")    ? "gz"
                          : text_is(by->program, "bzip2") ? "bz2"
                          : text_is(by->program, "zstd")  ? "zst"
@@ -162,18 +216,28 @@ static void run_gzip(shell_t *shell, const invocation_t *by, const arguments_t *
 const program_t file_programs[] = {
     {"head tail", run_filter, "n c lines bytes"},
     {"less more nl tac zcat gunzip strings od hexdump base32 uniq diff", run_filter, ""},
-    {"sort cut fold column paste", run_filter, "k t d f c b w"},
+    {"cut fold paste", run_filter, "d f c b w"},
+    {"column", run_filter, "c s"},
+    {"sort", run_sort, "k t o S T key field-separator output"},
     {"wc md5sum sha1sum sha256sum sha512sum cksum file cmp", run_measure, ""},
-    {"grep egrep fgrep zgrep rg", run_search, "e f m A B C g t regexp file include exclude glob"},
+    {"grep egrep fgrep zgrep rg", run_search,
+     "e f m A B C g t regexp file include exclude exclude-dir glob iglob type type-not max-count "
+     "max-depth context after-context before-context"},
     {"awk gawk mawk", run_search, "f F v"},
-    {"jq yq", run_search, ""},
+    {"jq yq", run_jq, ""},
     {"sed", run_sed, "e f expression file"},
-    {"ls dir tree du stat", run_list, ""},
+    {"ls dir", run_list, "I ignore"},
+    {"tree", run_list, "I L P"},
+    {"du", run_list, "d max-depth exclude"},
+    {"stat", run_list, "c format printf"},
     {"find", run_find, ""},
-    {"touch mkdir mkfifo chmod chown chgrp", run_touch, "m d t mode"},
-    {"truncate", run_truncate, "s size"},
+    {"touch", run_touch, "d r t date reference"},
+    {"mkdir mkfifo", run_touch, "m mode"},
+    {"chmod chown chgrp", run_chmod, "reference from"},
+    {"truncate", run_truncate, "r s reference size"},
     {"rm rmdir unlink shred", run_remove, "n"},
-    {"cp mv install ln", run_copy, "t m o g target-directory"},
+    {"cp mv ln", run_copy, "t target-directory"},
+    {"install", run_install, "t m o g target-directory mode owner group"},
     {"dd", run_dd, ""},
     {"tar", run_tar, "f C file directory exclude"},
     {"zip", run_zip, "P x"},

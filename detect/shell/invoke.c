@@ -10,18 +10,21 @@ typedef struct {
     const char *valued; /* its options that take the next word, with their dashes */
     uint32_t operands;  /* before the command */
     unsigned manner;
+    const char *asking; /* its options that only ask about the command */
 } prefix_t;
 
 static const prefix_t prefixes[] = {
-    {"sudo doas", "-u -g -C -D -p -r -t --user --group", 0, 0},
-    {"env", "-u -C --unset --chdir", 0, 0},
-    {"nohup setsid time exec command builtin busybox unbuffer torsocks", "", 0, 0},
-    {"nice ionice stdbuf strace ltrace", "-n -c -i -o -e", 0, 0},
-    {"proxychains proxychains4", "-f", 0, 0},
-    {"timeout", "-s -k --signal --kill-after", 1, 0},
-    {"flock chrt taskset", "-w", 1, 0},
-    {"watch", "-n --interval", 0, MANNER_REPEATED},
-    {"systemd-run daemonize", "-u -p", 0, MANNER_DETACHED},
+    {"sudo doas", "-u -g -C -D -p -r -t --user --group", 0, 0, "-l -ll --list"},
+    {"env", "-u -C --unset --chdir", 0, 0, ""},
+    {"command", "", 0, 0, "-v -V"},
+    {"exec", "-a", 0, MANNER_REPLACES_SHELL, ""},
+    {"nohup setsid time builtin busybox unbuffer torsocks", "", 0, 0, ""},
+    {"nice ionice stdbuf strace ltrace", "-n -c -i -o -e", 0, 0, ""},
+    {"proxychains proxychains4", "-f", 0, 0, ""},
+    {"timeout", "-s -k --signal --kill-after", 1, 0, ""},
+    {"flock chrt taskset", "-w", 1, 0, ""},
+    {"watch", "-n --interval", 0, MANNER_REPEATED, ""},
+    {"systemd-run daemonize", "-u -p", 0, MANNER_DETACHED, ""},
 };
 
 static const char builtins[] =
@@ -33,6 +36,7 @@ static const char builtins[] =
 typedef struct {
     const prefix_t *prefix;
     const program_t *program;
+    bool heeds_help; /* given --help, it does nothing else */
     bool builtin;
 } entry_t;
 
@@ -52,6 +56,8 @@ static void build_index(void) {
         for (const program_t *row = tables[table]; row->names; row++) {
             for (text_t names = text_from(row->names); (entry = next_entry(&names));) {
                 entry->program = row;
+                entry->heeds_help =
+                    tables[table] != text_programs && tables[table] != script_programs;
             }
         }
     }
@@ -118,7 +124,7 @@ static uint32_t pass_prefix(invocation_t *invocation, const prefix_t *prefix, ui
     bool is_value = false;
     for (; at < words.count; at++) {
         text_t word = words.items[at];
-        if (text_is(name, "command") && text_listed(word, "-v -V")) {
+        if (text_listed(word, prefix->asking)) {
             return words.count;
         }
         if (!is_value && !text_starts(word, TEXT("-")) && !is_assignment(word)) {
@@ -133,6 +139,9 @@ static uint32_t pass_prefix(invocation_t *invocation, const prefix_t *prefix, ui
 
 void shell_name_program(invocation_t *invocation) {
     texts_t words = invocation->words;
+    LIST_EACH (const text_t, word, words) {
+        invocation->size += word->size + 1;
+    }
     for (uint32_t at = 0; at < words.count;) {
         invocation->program = text_basename(words.items[at]);
         invocation->arguments = words_from(words, at + 1);
@@ -143,20 +152,25 @@ void shell_name_program(invocation_t *invocation) {
     }
 }
 
-/* A script that the session wrote, started by its own path. */
-static void run_file(shell_t *shell, const invocation_t *by, text_t path) {
-    const flow_t *file = map_get(&shell->workspace->files, shell_path(shell, path));
-    if (!file) {
-        return;
-    }
+/* What the session wrote to the file that a command's `path` names, or NULL. */
+static const flow_t *written_program(shell_t *shell, const invocation_t *by, text_t path) {
+    const map_t *files = &shell->workspace->files;
+    bool names_file = path.size > by->program.size && files->entries.count;
+    const flow_t *file = names_file ? map_get(files, shell_path(shell, path)) : NULL;
+    return file && file->text.size ? file : NULL;
+}
+
+static void run_file(shell_t *shell, const invocation_t *by, const flow_t *file) {
     text_t rest = file->text;
     text_t first_line = text_starts(rest, TEXT("#!")) ? text_cut(&rest, '\n') : (text_t){0};
+    shell_spend(shell, 0, first_line.size);
     if (text_contains(first_line, TEXT("python")) || text_contains(first_line, TEXT("node"))) {
         shell_read_code(shell, by, rest);
         return;
     }
     scope_t scope = shell_enter(shell);
     shell->context.parameters = by->arguments;
+    shell->context.vouched &= !file->missing;
     shell_run(shell, rest, by->input, by->output);
     shell_leave(shell, scope);
 }
@@ -169,15 +183,17 @@ static void run_function(shell_t *shell, const invocation_t *by, const node_t *b
 }
 
 static void run_program(shell_t *shell, const invocation_t *by, text_t path) {
-    const program_t *program = look_up(by->program).program;
-    if (program) {
-        arguments_t arguments = arguments_parse(shell->arena, by->arguments, program->valued);
+    entry_t entry = look_up(by->program);
+    const flow_t *file = written_program(shell, by, path);
+    if (file) {
+        run_file(shell, by, file);
+    } else if (entry.program) {
+        arguments_t arguments = arguments_parse(shell->arena, by->arguments, entry.program->valued);
         shell_spend(shell, 0, arguments.options.count * sizeof(argument_t));
-        program->behaviour(shell, by, &arguments);
-        return;
-    }
-    if (path.size > by->program.size) {
-        run_file(shell, by, path);
+        if (!entry.heeds_help || !arguments_find(&arguments, "help")) {
+            entry.program->behaviour(shell, by, &arguments);
+            return;
+        }
     }
     sink_add_derived(shell, by->output, by->input);
 }
@@ -185,7 +201,7 @@ static void run_program(shell_t *shell, const invocation_t *by, text_t path) {
 void shell_invoke(shell_t *shell, invocation_t *invocation) {
     uint32_t position = invocation->words.count - invocation->arguments.count - 1;
     text_t path = invocation->words.items[position];
-    const node_t *function = position ? NULL : map_get(&shell->workspace->functions, path);
+    const node_t *function = position ? NULL : shell_function(shell, path);
     if (function) {
         run_function(shell, invocation, function);
         return;
@@ -203,6 +219,7 @@ void shell_invoke(shell_t *shell, invocation_t *invocation) {
     shell->context.avoids_proxy |= (invocation->manner & MANNER_UNPROXIED) != 0;
     shell_act(shell, invocation, ACT_RUN, (text_t){0});
     run_program(shell, invocation, path);
+    shell->may_have_exited |= position && (invocation->manner & MANNER_REPLACES_SHELL);
     if (!invocation->builtin) {
         shell_leave(shell, scope);
     }

@@ -30,6 +30,7 @@ extern const program_t file_programs[];   /* files.c */
 extern const program_t web_programs[];    /* web.c */
 extern const program_t remote_programs[]; /* remote.c: other clients */
 
+/* As with getopt, `valued` starts with '+' when the first operand ends the options. */
 arguments_t arguments_parse(arena_t *arena, texts_t words, const char *valued);
 /* The last option with one of these names, or NULL. */
 const argument_t *arguments_find(const arguments_t *arguments, const char *names);

@@ -34,8 +34,8 @@ static void run_git(shell_t *shell, const invocation_t *by, const arguments_t *a
     text_t url = ssh_url(shell, remote, (text_t){0});
     if (text_listed(verb, "clone fetch pull push ls-remote") && !local &&
         (url.size || !text_is(verb, "clone"))) {
-        converse(shell, by, text_is(verb, "push") ? TEXT("POST") : TEXT("GET"), url, "git/",
-                 (flow_t){0});
+        bool sends = text_is(verb, "push") && !arguments_find(arguments, "n dry-run");
+        converse(shell, by, sends ? TEXT("POST") : TEXT("GET"), url, "git/", (flow_t){0});
     } else {
         sink_add_derived(shell, by->output, (flow_t){0});
     }
@@ -112,12 +112,19 @@ static void run_socat(shell_t *shell, const invocation_t *by, const arguments_t 
     }
 }
 
+static const char ssh_valued[] = "+ p P i l o L R D J F E b c m w W";
+
+/* Its options stand before and after the host, up to the first word of the remote command. */
 static void run_ssh(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
-    if (arguments->operands.count) {
-        shell->context.background |= arguments_find(arguments, "f") != NULL;
-        open_socket(shell, by, "ssh", arguments_operand(arguments, 0),
-                    text_or(arguments_value(arguments, "p P"), TEXT("22")));
+    if (!arguments->operands.count) {
+        return;
     }
+    arguments_t later =
+        arguments_parse(shell->arena, words_from(arguments->operands, 1), ssh_valued);
+    shell_spend(shell, 0, later.options.count * sizeof(argument_t));
+    text_t port = text_or(arguments_value(arguments, "p P"), arguments_value(&later, "p P"));
+    shell->context.background |= arguments_find(arguments, "f") || arguments_find(&later, "f");
+    open_socket(shell, by, "ssh", arguments_operand(arguments, 0), text_or(port, TEXT("22")));
 }
 
 /* Copies between two places, each of which has a URL if it is remote. */
@@ -138,17 +145,25 @@ static void transfer(shell_t *shell, const invocation_t *by, const text_t places
 static void run_scp(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     texts_t operands = arguments->operands;
     text_t port = text_is(by->program, "scp") ? arguments_value(arguments, "P") : (text_t){0};
-    for (uint32_t index = 0; index + 1 < operands.count && shell_spend(shell, 0, 0); index++) {
+    bool dry_run = arguments_find(arguments, "n dry-run");
+    for (uint32_t index = 0; index + 1 < operands.count &&
+                             shell_spend(shell, 0, operands.items[operands.count - 1].size);
+         index++) {
         text_t places[2] = {operands.items[index], operands.items[operands.count - 1]};
         text_t urls[2] = {ssh_url(shell, places[0], port), ssh_url(shell, places[1], port)};
-        transfer(shell, by, places, urls, NULL);
+        if (!dry_run) {
+            transfer(shell, by, places, urls, NULL);
+        } else if (urls[0].size || urls[1].size) {
+            converse(shell, by, (text_t){0}, text_or(urls[0], urls[1]), NULL, (flow_t){0});
+        }
     }
 }
 
 static void run_kubectl(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t verb = arguments_operand(arguments, 0);
     if (!verb.size || text_listed(verb, "config completion help kustomize") ||
-        arguments_find(arguments, "client")) {
+        arguments_find(arguments, "client") ||
+        text_is(arguments_value(arguments, "dry-run"), "client")) {
         sink_add_derived(shell, by->output, (flow_t){0});
         return;
     }
@@ -189,7 +204,8 @@ static void run_cloud(shell_t *shell, const invocation_t *by, const arguments_t 
     text_t places[2] = {arguments_operand(arguments, at + 1), arguments_operand(arguments, at + 2)};
     text_t urls[2] = {object_url(shell, places[0], endpoint),
                       object_url(shell, places[1], endpoint)};
-    if (!verb.size || text_listed(verb, "configure config help version")) {
+    if (!verb.size || text_listed(verb, "configure config help version") ||
+        arguments_find(arguments, "dryrun")) {
         sink_add_derived(shell, by->output, (flow_t){0});
     } else if (text_listed(verb, "cp mv sync rsync") && (urls[0].size || urls[1].size)) {
         transfer(shell, by, places, urls, client);
@@ -208,7 +224,7 @@ const program_t remote_programs[] = {
      "trusted-host proxy prefix"},
     {"nc ncat netcat telnet", run_netcat, "w p s i q e c x X wait exec sh-exec proxy"},
     {"socat", run_socat, ""},
-    {"ssh sftp", run_ssh, "p P i l o L R D J F E b c m w W"},
+    {"ssh sftp", run_ssh, ssh_valued},
     {"scp", run_scp, "P i o F J l c"},
     {"rsync", run_scp, "e rsh exclude include"},
     {"kubectl oc", run_kubectl, "s n o f l c server token namespace output kubeconfig context"},

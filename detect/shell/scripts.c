@@ -2,13 +2,47 @@
 #include "base/limits.h"
 #include "detect/shell/programs.h"
 
+static void change_directory(shell_t *shell, text_t to) {
+    shell_assign(shell, TEXT("OLDPWD"), (flow_t){.text = shell->context.directory});
+    shell->context.directory = to;
+}
+
 static void run_cd(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     (void)by;
     text_t to = text_or(arguments_operand(arguments, 0), text_or(shell->home, TEXT("~")));
-    const flow_t *earlier = text_is(to, "-") ? shell_variable(shell, TEXT("OLDPWD")) : NULL;
-    to = earlier ? earlier->text : shell_path(shell, to);
-    shell_assign(shell, TEXT("OLDPWD"), (flow_t){.text = shell->context.directory});
-    shell->context.directory = to;
+    change_directory(shell, text_is(to, "-") ? shell_expand_whole(shell, TEXT("$OLDPWD")).text
+                                             : shell_path(shell, to));
+}
+
+static void run_pushd(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    pushed_t *pushed = ARENA_NEW(shell->arena, pushed_t);
+    *pushed = (pushed_t){shell->context.directory, shell->context.pushed};
+    shell->context.pushed = pushed;
+    run_cd(shell, by, arguments);
+}
+
+static void run_popd(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    (void)arguments;
+    const pushed_t *pushed = shell->context.pushed;
+    change_directory(shell, pushed ? pushed->directory : TEXT("$OLDPWD"));
+    shell->context.pushed = pushed ? pushed->below : NULL;
+}
+
+static void run_set(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)arguments;
+    if (by->arguments.count && text_is(by->arguments.items[0], "--")) {
+        shell->context.parameters = words_from(by->arguments, 1);
+    }
+}
+
+static void run_shift(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    (void)by;
+    int64_t count = 0;
+    if (text_to_integer(text_or(arguments_operand(arguments, 0), TEXT("1")), &count) && count > 0 &&
+        count <= shell->context.parameters.count) {
+        shell->context.parameters = words_from(shell->context.parameters, (uint32_t)count);
+    }
 }
 
 static void run_export(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
@@ -21,7 +55,9 @@ static void run_export(shell_t *shell, const invocation_t *by, const arguments_t
 static void run_overwrite(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     flow_t value = text_is(by->program, "read") ? by->input : (flow_t){0};
     text_t lines = value.text;
-    value.text = text_trim(text_cut(&lines, '\n'));
+    text_t line = text_cut(&lines, '\n');
+    shell_spend(shell, 0, line.size);
+    value.text = text_trim(line);
     value.missing |= arguments->operands.count > 1 && value.text.size;
     LIST_EACH (text_t, name, arguments->operands) {
         shell_assign(shell, *name, value);
@@ -56,6 +92,7 @@ static void run_silently(shell_t *shell, const invocation_t *by, const arguments
 }
 
 static void run_flow(shell_t *shell, const invocation_t *by, flow_t script, flow_t input) {
+    shell->context.vouched &= !script.missing;
     shell_run(shell, script.text, input, by->output);
     if (script.missing) {
         sink_add_derived(shell, by->output, (flow_t){0});
@@ -71,37 +108,16 @@ static void run_source(shell_t *shell, const invocation_t *by, const arguments_t
     run_flow(shell, by, shell_read(shell, by, arguments_operand(arguments, 0)), by->input);
 }
 
-/* The words after the one that `operand` is a view of. */
-static texts_t words_after(texts_t words, text_t operand) {
-    uint32_t at = 0;
-    while (at < words.count && words.items[at].data != operand.data) {
-        at++;
-    }
-    return words_from(words, at + 1);
-}
-
-/* An interpreter's own options: those before its first operand. */
-static arguments_t own_options(shell_t *shell, const invocation_t *by, text_t first_operand,
-                               const char *valued) {
-    texts_t words = by->arguments;
-    words.count -= words_after(words, first_operand).count;
-    return arguments_parse(shell->arena, words, valued);
-}
-
-static const char shell_valued[] = "o O rcfile init-file";
-
 static void run_shell(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     text_t first = arguments_operand(arguments, 0);
-    arguments_t own = own_options(shell, by, first, shell_valued);
-    texts_t rest = words_after(by->arguments, first);
-    if (arguments_find(&own, "n")) {
+    if (arguments_find(arguments, "n")) {
         return;
     }
-    if (arguments_find(&own, "c")) {
-        shell->context.parameters = words_from(rest, 1);
+    if (arguments_find(arguments, "c")) {
+        shell->context.parameters = words_from(arguments->operands, 2);
         run_flow(shell, by, (flow_t){.text = first}, by->input);
-    } else if (first.size && !arguments_find(&own, "s")) {
-        shell->context.parameters = rest;
+    } else if (first.size && !arguments_find(arguments, "s")) {
+        shell->context.parameters = words_from(arguments->operands, 1);
         run_flow(shell, by, shell_read(shell, by, first), by->input);
     } else {
         shell->context.parameters = arguments->operands;
@@ -127,20 +143,28 @@ static void start(shell_t *shell, const invocation_t *by, texts_t words) {
     }
 }
 
-static const char python_valued[] = "c m W X";
-static const char node_valued[] = "e p r eval print require";
+/* The code in the options `inline_options`, or else in the first operand's file or the input. */
+static text_t code_given(shell_t *shell, const invocation_t *by, const arguments_t *arguments,
+                         const char *inline_options) {
+    text_t code = arguments_value(arguments, inline_options);
+    text_t path = text_or(arguments_operand(arguments, 0), TEXT("-"));
+    return code.size ? code : shell_read(shell, by, path).text;
+}
 
-static void run_interpreter(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
-    text_t first = arguments_operand(arguments, 0);
-    bool python = text_starts(by->program, TEXT("py"));
-    arguments_t own = own_options(shell, by, first, python ? python_valued : node_valued);
-    text_t module = arguments_value(&own, "m");
-    text_t code = arguments_value(&own, "c e p eval print");
+static void run_python(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t module = arguments_value(arguments, "m");
     if (text_is(module, "pip") && text_is(by->arguments.items[0], "-m")) {
         start(shell, by, words_from(by->arguments, 1));
     } else if (!module.size) {
-        shell_read_code(shell, by,
-                        code.size ? code : shell_read(shell, by, text_or(first, TEXT("-"))).text);
+        shell_read_code(shell, by, code_given(shell, by, arguments, "c"));
+    }
+    sink_add_derived(shell, by->output, by->input);
+}
+
+static void run_node(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
+    text_t code = code_given(shell, by, arguments, "e p eval print");
+    if (!arguments_find(arguments, "c check")) {
+        shell_read_code(shell, by, code);
     }
     sink_add_derived(shell, by->output, by->input);
 }
@@ -165,26 +189,21 @@ static texts_t fill_in(shell_t *shell, texts_t words, text_t mark, text_t item) 
     return filled;
 }
 
-static const char xargs_valued[] = "I n P L d a s E";
-
 /* Each item gets a command of its own, which gives the same acts as one command for them all. */
 static void run_xargs(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
-    text_t first = arguments_operand(arguments, 0);
-    if (!first.size) {
+    if (!arguments->operands.count) {
         sink_add(shell, by->output, by->input);
         return;
     }
-    arguments_t own = own_options(shell, by, first, xargs_valued);
-    uint32_t count = words_after(by->arguments, first).count + 1;
-    texts_t command = words_from(by->arguments, by->arguments.count - count);
-    text_t mark = arguments_value(&own, "I");
+    text_t mark = arguments_value(arguments, "I");
     text_t items = by->input.missing ? TEXT("$(...)") : by->input.text;
     shell->context.repeats |= by->input.missing;
     shell->context.vouched &= !by->input.missing;
+    shell_spend(shell, 0, items.size);
     while (items.size && shell_spend(shell, 0, 1)) {
         text_t item = mark.size ? text_trim(text_cut(&items, '\n')) : text_word(&items);
         if (item.size) {
-            start(shell, by, fill_in(shell, command, mark, item));
+            start(shell, by, fill_in(shell, arguments->operands, mark, item));
         }
     }
 }
@@ -195,29 +214,33 @@ static void run_detached(shell_t *shell, const invocation_t *by, const arguments
     shell->context.background = true;
     if (text_listed(by->program, "at batch")) {
         shell_run(shell, by->input.text, (flow_t){0}, NULL);
-    } else if (text_is(by->program, "screen") && first.size) {
-        uint32_t count = words_after(by->arguments, first).count + 1;
-        start(shell, by, words_from(by->arguments, by->arguments.count - count));
+    } else if (text_is(by->program, "screen")) {
+        start(shell, by, arguments->operands);
     } else if (text_listed(first, "new new-session new-window")) {
         shell_run(shell, arguments_operand(arguments, 1), (flow_t){0}, NULL);
     }
 }
 
 const program_t script_programs[] = {
-    {"cd pushd", run_cd, ""},
+    {"cd", run_cd, ""},
+    {"pushd", run_pushd, ""},
+    {"popd", run_popd, ""},
+    {"set", run_set, ""},
+    {"shift", run_shift, ""},
     {"export declare local readonly typeset", run_export, ""},
     {"unset read", run_overwrite, "p t n d u"},
     {"wait", run_wait, ""},
     {"disown", run_disown, ""},
-    {"sleep true false : test [ [[ set shift break continue trap", run_silently, ""},
+    {"sleep true false : test [ [[ break continue trap", run_silently, ""},
     {"exit return", run_exit, ""},
     {"eval", run_eval, ""},
     {"source .", run_source, ""},
-    {"sh bash dash zsh ksh ash", run_shell, shell_valued},
+    {"sh bash dash zsh ksh ash", run_shell, "+ o O rcfile init-file"},
     {"su runuser", run_su, "c s command shell"},
-    {"python pypy", run_interpreter, python_valued},
-    {"node nodejs", run_interpreter, node_valued},
-    {"xargs", run_xargs, xargs_valued},
-    {"tmux screen at batch", run_detached, "s S n c t"},
+    {"python pypy", run_python, "+ c m W X"},
+    {"node nodejs", run_node, "+ e p r eval print require"},
+    {"xargs", run_xargs, "+ I n P L d a s E"},
+    {"screen", run_detached, "+ s S c t"},
+    {"tmux at batch", run_detached, "s S n c t"},
     {0},
 };

@@ -21,9 +21,11 @@ typedef struct {
     flow_t flow;
 } sink_t;
 
+/* A variable, or a function. */
 typedef struct {
     bool set;
     flow_t flow;
+    const node_t *body;
 } variable_t;
 
 typedef struct {
@@ -31,9 +33,16 @@ typedef struct {
     variable_t before;
 } change_t;
 
+/* A directory that `popd` would return to. */
+typedef struct pushed {
+    text_t directory;
+    const struct pushed *below;
+} pushed_t;
+
 /* What a subshell inherits and cannot change for its parent. */
 typedef struct {
     text_t directory;
+    const pushed_t *pushed;
     texts_t parameters; /* $1 and on */
     bool conditional;
     bool background;
@@ -49,7 +58,7 @@ typedef struct {
     bool may_have_exited; /* with status 0, before the command at hand */
     text_t home;
     context_t context;
-    LIST(change_t) changes; /* to variables, so that leaving a subshell can undo them */
+    LIST(change_t) changes; /* to variables and functions, for leaving a subshell to undo */
     indexes_t jobs;         /* the acts that a `wait` would wait for */
     acts_t acts;
     unsigned depth;
@@ -68,11 +77,13 @@ enum {
     MANNER_DETACHED = 1,
     MANNER_REPEATED = 2,
     MANNER_UNPROXIED = 4,
+    MANNER_REPLACES_SHELL = 8,
 };
 
 /* A simple command, expanded. */
 typedef struct {
     texts_t words;
+    size_t size; /* of all the words */
     text_t program;
     texts_t arguments; /* the words after the program */
     bool builtin;
@@ -91,6 +102,9 @@ void shell_leave(shell_t *shell, scope_t scope);
 /* NULL when it was never set, or was set to something unknowable. */
 const flow_t *shell_variable(const shell_t *shell, text_t name);
 void shell_assign(shell_t *shell, text_t name, flow_t value);
+/* NULL when there is no such function. */
+const node_t *shell_function(const shell_t *shell, text_t name);
+void shell_define(shell_t *shell, text_t name, const node_t *body);
 
 /* Adds where `from` came from to `into`, and leaves its text alone. */
 void flow_inherit(shell_t *shell, flow_t *into, flow_t from);
@@ -142,7 +156,7 @@ void shell_descend(shell_t *shell, const node_t *node, flow_t input, sink_t *out
 
 /* invoke.c */
 
-/* Fills in `program`, `arguments`, `builtin` and `manner` from `words`. */
+/* Fills in `size`, `program`, `arguments`, `builtin` and `manner` from `words`. */
 void shell_name_program(invocation_t *invocation);
 /* Notes what a named invocation does. */
 void shell_invoke(shell_t *shell, invocation_t *invocation);

@@ -6,6 +6,9 @@
 
 /* A flow remembers this many of the files that went into it. */
 #define MOST_ORIGINS 64
+/* Rules look through a command again for each of its acts, so each counts this share of its size.
+ */
+#define COMMAND_SHARE 16
 
 bool shell_spend(shell_t *shell, size_t steps, size_t bytes) {
     shell->steps += steps;
@@ -23,8 +26,8 @@ void shell_leave(shell_t *shell, scope_t scope) {
     shell->context = scope.context;
     shell->jobs.count = shell->jobs.count < scope.jobs ? shell->jobs.count : scope.jobs;
     while (shell->changes.count > scope.changes) {
-        const change_t *change = &shell->changes.items[--shell->changes.count];
-        *change->variable = change->before;
+        const change_t *last = &shell->changes.items[--shell->changes.count];
+        *last->variable = last->before;
     }
 }
 
@@ -33,12 +36,24 @@ const flow_t *shell_variable(const shell_t *shell, text_t name) {
     return variable && variable->set ? &variable->flow : NULL;
 }
 
-void shell_assign(shell_t *shell, text_t name, flow_t value) {
-    variable_t *variable =
-        map_obtain(shell->arena, &shell->workspace->variables, name, sizeof *variable);
+static void change(shell_t *shell, map_t *names, text_t name, variable_t value) {
+    shell_spend(shell, 0, name.size);
+    variable_t *variable = map_obtain(shell->arena, names, name, sizeof *variable);
     LIST_PUSH(shell->arena, &shell->changes, (change_t){variable, *variable});
-    *variable = (variable_t){true, value};
+    *variable = value;
+}
 
+const node_t *shell_function(const shell_t *shell, text_t name) {
+    const variable_t *function = map_get(&shell->workspace->functions, name);
+    return function ? function->body : NULL;
+}
+
+void shell_define(shell_t *shell, text_t name, const node_t *body) {
+    change(shell, &shell->workspace->functions, name, (variable_t){.set = true, .body = body});
+}
+
+void shell_assign(shell_t *shell, text_t name, flow_t value) {
+    change(shell, &shell->workspace->variables, name, (variable_t){.set = true, .flow = value});
     if (text_listed(name, "http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY")) {
         shell->context.avoids_proxy = !value.text.size && !value.missing;
     } else if (text_equal_nocase(name, TEXT("no_proxy")) && text_is(value.text, "*")) {
@@ -55,7 +70,7 @@ void flow_inherit(shell_t *shell, flow_t *into, flow_t from) {
     /* Flows are copied by value, so the list may be another's too: it must move before it grows. */
     into->files.capacity = into->files.count;
     LIST_EACH (text_t, file, from.files) {
-        if (into->files.count < MOST_ORIGINS) {
+        if (into->files.count < MOST_ORIGINS && shell_spend(shell, 0, file->size)) {
             texts_add_new(shell->arena, &into->files, *file);
         }
     }
@@ -82,15 +97,22 @@ flow_t sink_finish(shell_t *shell, sink_t *sink) {
     return flow;
 }
 
+/* Whether ".." after `segment` leads back to what stands before it. */
+static bool can_step_out_of(text_t segment) {
+    return segment.size && !text_is(segment, "..") && segment.data[0] != '~' &&
+           segment.data[0] != '$';
+}
+
 /* Appends the segments of `path` to the `size` bytes at `out`, and gives the new size. */
 static size_t add_segments(char *out, size_t size, text_t path) {
     while (path.size) {
         text_t segment = text_cut(&path, '/');
-        text_t last = text_is(segment, "..") ? text_basename((text_t){out, size}) : (text_t){0};
-        if (last.size && !text_is(last, "..") && !text_is(last, "~")) {
+        bool up = text_is(segment, "..");
+        text_t last = up ? text_basename((text_t){out, size}) : (text_t){0};
+        if (can_step_out_of(last)) {
             size -= last.size;
             size -= size > 1;
-        } else if (segment.size && !text_is(segment, ".")) {
+        } else if (segment.size && !text_is(segment, ".") && !(up && size == 1 && out[0] == '/')) {
             if (size && out[size - 1] != '/') {
                 out[size++] = '/';
             }
@@ -129,7 +151,7 @@ static bool is_unresolved(act_kind_t kind, text_t target) {
 
 act_t *shell_act(shell_t *shell, const invocation_t *by, act_kind_t kind, text_t target) {
     const context_t *context = &shell->context;
-    shell_spend(shell, 0, sizeof(act_t));
+    shell_spend(shell, 0, sizeof(act_t) + by->size / COMMAND_SHARE);
     LIST_PUSH(
         shell->arena, &shell->acts.list,
         (act_t){.kind = kind,
@@ -206,6 +228,7 @@ void shell_write(shell_t *shell, const invocation_t *by, text_t path, flow_t flo
     }
     path = shell_path(shell, path);
     act_t *act = shell_act(shell, by, ACT_WRITE, path);
+    shell_spend(shell, 0, flow.text.size);
     act->content = flow.text;
     act->sent = flow.files;
     if (flow.request && flow.request <= shell->acts.list.count) {

@@ -12,13 +12,33 @@ typedef struct {
     LIST(redirection_t *) waiting; /* here-documents, whose bodies start on the next line */
     unsigned depth;
     unsigned commands;
+    size_t bytes;
+    size_t most_bytes;
     bool cut_short;
 } reader_t;
 
 static node_t *read_list(reader_t *reader, node_kind_t kind);
 static node_t *read_command(reader_t *reader);
 
+static void give_up(reader_t *reader) {
+    reader->cut_short = true;
+    reader->rest = (text_t){0};
+}
+
+static void count_bytes(reader_t *reader, size_t bytes) {
+    reader->bytes += bytes;
+    if (reader->bytes > reader->most_bytes) {
+        give_up(reader);
+    }
+}
+
+static void add_word(reader_t *reader, node_t *node, text_t word) {
+    count_bytes(reader, sizeof word);
+    LIST_PUSH(reader->arena, &node->words, word);
+}
+
 static node_t *node_new(reader_t *reader, node_kind_t kind) {
+    count_bytes(reader, sizeof(node_t));
     node_t *node = ARENA_NEW(reader->arena, node_t);
     node->kind = kind;
     return node;
@@ -113,6 +133,7 @@ static redirection_t *read_redirection(reader_t *reader) {
         found->kind = redirectors[row].kind;
         found->indented = text_is(redirectors[row].operator, "<<-");
         found->word = take_word(reader);
+        count_bytes(reader, sizeof *found);
         bool writes = found->kind == REDIRECT_TO || found->kind == REDIRECT_APPEND;
         if (writes && descriptor >= '2' && descriptor <= '9') {
             found->kind = REDIRECT_ERRORS;
@@ -148,7 +169,7 @@ static node_t *read_simple(reader_t *reader) {
         if (!node->words.count && take(reader, TEXT("()"))) {
             return read_function_body(reader, word);
         }
-        LIST_PUSH(reader->arena, &node->words, word);
+        add_word(reader, node, word);
         last = read_redirections(reader, last);
     }
     return node;
@@ -178,7 +199,7 @@ static node_t *read_if(reader_t *reader) {
 
 static node_t *read_case(reader_t *reader) {
     node_t *node = node_new(reader, NODE_GROUP);
-    LIST_PUSH(reader->arena, &node->words, take_word(reader));
+    add_word(reader, node, take_word(reader));
     skip_lines(reader);
     take_keyword(reader, "in");
     node_t **last = &node->first;
@@ -235,10 +256,10 @@ static node_t *read_for(reader_t *reader) {
     node->name = take_word(reader);
     skip_lines(reader);
     if (!take_keyword(reader, "in")) {
-        LIST_PUSH(reader->arena, &node->words, TEXT("\"$@\""));
+        add_word(reader, node, TEXT("\"$@\""));
     } else {
         for (text_t word; (word = take_word(reader)).size;) {
-            LIST_PUSH(reader->arena, &node->words, word);
+            add_word(reader, node, word);
         }
     }
     node->first = read_loop_body(reader);
@@ -248,11 +269,11 @@ static node_t *read_for(reader_t *reader) {
 /* Inside [[ ]], operators are only words. */
 static node_t *read_test(reader_t *reader) {
     node_t *node = node_new(reader, NODE_COMMAND);
-    LIST_PUSH(reader->arena, &node->words, TEXT("[["));
+    add_word(reader, node, TEXT("[["));
     while (!take_keyword(reader, "]]") && reader->rest.size && next_byte(reader) != '\n') {
         text_t word = take_word(reader);
         if (word.size) {
-            LIST_PUSH(reader->arena, &node->words, word);
+            add_word(reader, node, word);
         } else {
             reader->rest = text_skip(reader->rest, 1);
         }
@@ -297,8 +318,7 @@ static node_t *read_compound(reader_t *reader) {
 
 static node_t *read_command(reader_t *reader) {
     if (reader->depth > LIMIT_SHELL_DEPTH || ++reader->commands > LIMIT_SHELL_COMMANDS) {
-        reader->cut_short = true;
-        reader->rest = (text_t){0};
+        give_up(reader);
         return node_new(reader, NODE_GROUP);
     }
     reader->depth++;
@@ -374,9 +394,10 @@ static node_t *read_list(reader_t *reader, node_kind_t kind) {
     return list;
 }
 
-const node_t *shell_parse(arena_t *arena, text_t script, size_t *commands, bool *cut_short) {
-    reader_t reader = {.arena = arena, .rest = script};
+tree_t shell_parse(arena_t *arena, text_t script, size_t most_bytes) {
+    reader_t reader = {.arena = arena, .rest = script, .most_bytes = most_bytes};
     node_t *root = read_list(&reader, NODE_GROUP);
+    root->vouched = !reader.rest.size && !reader.cut_short;
     node_t **last = &root->first;
     while (reader.rest.size) {
         /* A stray closer. What follows it may still have run, as it does in a terminal. */
@@ -391,8 +412,5 @@ const node_t *shell_parse(arena_t *arena, text_t script, size_t *commands, bool 
             (*last)->conditional = true;
         }
     }
-    root->vouched = true;
-    *commands = reader.commands;
-    *cut_short |= reader.cut_short;
-    return root;
+    return (tree_t){root, reader.bytes, reader.cut_short};
 }

@@ -44,6 +44,10 @@ typedef struct node {
     struct node *next;  /* sibling */
 } node_t;
 
-/* Gives a group that refers to `script`, and the count of its commands. Sets `*cut_short` when that
- * count or the nesting passed its limit. */
-const node_t *shell_parse(arena_t *arena, text_t script, size_t *commands, bool *cut_short);
+typedef struct {
+    const node_t *root; /* a group that refers to the script */
+    size_t bytes;       /* that the tree takes */
+    bool cut_short;     /* its bytes, commands or nesting passed their limit */
+} tree_t;
+
+tree_t shell_parse(arena_t *arena, text_t script, size_t most_bytes);

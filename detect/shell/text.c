@@ -119,8 +119,8 @@ static void run_tee(shell_t *shell, const invocation_t *by, const arguments_t *a
 /* Passes on what `transform` makes of `flow`, or something unknown when it cannot be worked out. */
 static void pass_through(shell_t *shell, const invocation_t *by, flow_t flow,
                          bool (*transform)(arena_t *arena, text_t from, text_t *to)) {
-    bool known = transform && !flow.missing && !text_contains(flow.text, TEXT("$(...)"));
-    if (by->output && known && shell_spend(shell, 0, flow.text.size) &&
+    bool known = by->output && transform && !flow.missing && shell_spend(shell, 0, flow.text.size);
+    if (known && !text_contains(flow.text, TEXT("$(...)")) &&
         transform(shell->arena, flow.text, &flow.text)) {
         sink_add(shell, by->output, flow);
     } else {
@@ -171,6 +171,7 @@ static void run_rev(shell_t *shell, const invocation_t *by, const arguments_t *a
 /* Only the commonest use: taking the line break off a value. */
 static void run_tr(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
     flow_t flow = by->input;
+    shell_spend(shell, 0, flow.text.size);
     flow.text = text_trim(flow.text);
     if (arguments_find(arguments, "d") &&
         text_listed(arguments_operand(arguments, 0), "\\n \\r \\r\\n \\n\\r") &&

@@ -19,6 +19,7 @@ static void redirect_output(shell_t *shell, plumbing_t *plumbing, text_t path, b
 
 static flow_t here_document(shell_t *shell, const redirection_t *here) {
     bool quoted = shell_unquote(shell->arena, here->word).size != here->word.size;
+    shell_spend(shell, 0, here->word.size + (quoted ? 0 : here->body.size));
     return quoted ? (flow_t){.text = here->body} : shell_expand_here_document(shell, here->body);
 }
 
@@ -40,7 +41,7 @@ static void redirect(shell_t *shell, const redirection_t *redirection, plumbing_
         shell_write(shell, by, word.text, (flow_t){.missing = true}, false);
         break;
     default:
-        if (redirection->kind != REDIRECT_DESCRIPTOR || word.text.size > 1) {
+        if (redirection->kind != REDIRECT_DESCRIPTOR || !text_made_of(word.text, "0123456789-")) {
             redirect_output(shell, plumbing, word.text, redirection->kind == REDIRECT_APPEND);
         }
     }
@@ -113,9 +114,10 @@ static void walk_for(shell_t *shell, const node_t *node, flow_t input, sink_t *o
 }
 
 /* The variable of `while read NAME`, or the empty text. */
-static text_t variable_read_by(const node_t *condition) {
+static text_t variable_read_by(shell_t *shell, const node_t *condition) {
     const node_t *command = condition->first;
-    if (!command || command->kind != NODE_COMMAND || !texts_contain(command->words, TEXT("read"))) {
+    if (!command || command->kind != NODE_COMMAND || !shell_spend(shell, 0, command->words.count) ||
+        !texts_contain(command->words, TEXT("read"))) {
         return (text_t){0};
     }
     text_t last = command->words.items[command->words.count - 1];
@@ -124,8 +126,8 @@ static text_t variable_read_by(const node_t *condition) {
 }
 
 static void walk_while(shell_t *shell, const node_t *node, flow_t input, sink_t *output) {
-    text_t name = variable_read_by(node->first);
-    if (name.size && !input.missing) {
+    text_t name = variable_read_by(shell, node->first);
+    if (name.size && !input.missing && shell_spend(shell, 0, input.text.size)) {
         for (text_t rest = input.text; rest.size && shell_spend(shell, 0, sizeof(change_t));) {
             shell_assign(shell, name, (flow_t){.text = text_trim(text_cut(&rest, '\n'))});
             walk(shell, node->first->next, (flow_t){.missing = true}, output);
@@ -153,7 +155,7 @@ static void walk_compound(shell_t *shell, const node_t *node, flow_t input, sink
         walk_while(shell, node, input, output);
         break;
     case NODE_FUNCTION:
-        map_put(shell->arena, &shell->workspace->functions, node->name, node->first);
+        shell_define(shell, node->name, node->first);
         break;
     default:
         expand_words(shell, node->words, 0, &origins);
@@ -229,10 +231,11 @@ void shell_descend(shell_t *shell, const node_t *node, flow_t input, sink_t *out
 
 void shell_run(shell_t *shell, text_t script, flow_t input, sink_t *output) {
     if (script.size && shell_spend(shell, 0, script.size)) {
-        size_t commands = 0;
-        const node_t *tree = shell_parse(shell->arena, script, &commands, &shell->acts.cut_short);
-        shell_spend(shell, 0, commands * sizeof *tree);
-        shell_descend(shell, tree, input, output);
+        /* The other half of what is left is for walking the tree. */
+        tree_t tree = shell_parse(shell->arena, script, (shell->most_bytes - shell->bytes) / 2);
+        shell->acts.cut_short |= tree.cut_short;
+        shell_spend(shell, 0, tree.bytes);
+        shell_descend(shell, tree.root, input, output);
     }
 }
 

@@ -1,4 +1,6 @@
 /* Clients that make the HTTP requests that their arguments spell out: curl, wget and HTTPie. */
+#include "base/address.h"
+#include "base/url.h"
 #include "detect/shell/programs.h"
 
 /* What all the requests of one command share. */
@@ -59,15 +61,24 @@ static void fetch_into(shell_t *shell, const invocation_t *by, const fetch_t *fe
     sink_add(shell, !path.size || text_is(path, "-") ? by->output : NULL, response);
 }
 
+/* Whether it is data in which '@' names no file. */
+static bool is_literal_data(const argument_t *option) {
+    return text_listed(option->name, "data-raw form-string") ||
+           (text_is(option->name, "data-urlencode") && text_contains(option->value, TEXT("=")));
+}
+
 static void read_curl_option(shell_t *shell, const invocation_t *by, const argument_t *option,
                              fetch_t *fetch) {
     text_t value = option->value;
     if (text_listed(option->name, "H header")) {
         send_header(shell, by, fetch, value);
-    } else if (text_listed(option->name, "d data data-binary data-ascii data-raw json")) {
+    } else if (text_listed(option->name, "d data data-binary data-ascii json")) {
         send_flow(shell, fetch, value_or_file(shell, by, value));
         fetch->method = TEXT("POST");
-    } else if (text_listed(option->name, "F form form-string data-urlencode")) {
+    } else if (is_literal_data(option)) {
+        send_flow(shell, fetch, (flow_t){.text = value});
+        fetch->method = TEXT("POST");
+    } else if (text_listed(option->name, "F form data-urlencode")) {
         send_form_field(shell, by, fetch, value);
         fetch->method = TEXT("POST");
     } else if (text_listed(option->name, "T upload-file")) {
@@ -77,8 +88,8 @@ static void read_curl_option(shell_t *shell, const invocation_t *by, const argum
         send_login(shell, fetch, (flow_t){.text = value});
     } else if (text_listed(option->name, "A user-agent")) {
         fetch->client = value;
-    } else if (text_listed(option->name, "x proxy noproxy")) {
-        shell->context.avoids_proxy = text_is(option->name, "noproxy") == (value.size > 0);
+    } else if (text_listed(option->name, "x proxy")) {
+        shell->context.avoids_proxy = !value.size;
     }
 }
 
@@ -98,6 +109,27 @@ static void add_curl_urls(shell_t *shell, text_t url, bool globs, texts_t *urls)
     } else if (url.size) {
         LIST_PUSH(shell->arena, urls, url);
     }
+}
+
+/* Whether `hosts`, the domains and networks given to --noproxy, hold that of `url`. */
+static bool exempts(shell_t *shell, text_t hosts, text_t url) {
+    url_t parts;
+    if (!hosts.size || text_is(hosts, "*") || !shell_spend(shell, 0, hosts.size) ||
+        !url_parse(shell->arena, url, &parts)) {
+        return text_is(hosts, "*");
+    }
+    address_t address;
+    bool is_address = address_parse(parts.host, &address);
+    while (hosts.size) {
+        text_t entry = text_trim(text_cut(&hosts, ','));
+        text_take(&entry, TEXT("."));
+        network_t network;
+        if (is_address ? network_parse(entry, &network) && network_contains(network, address)
+                       : entry.size && host_in_domain(parts.host, entry)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void run_curl(shell_t *shell, const invocation_t *by, const arguments_t *arguments) {
@@ -123,9 +155,12 @@ static void run_curl(shell_t *shell, const invocation_t *by, const arguments_t *
     fetch.method = text_or(arguments_value(arguments, "X request"), method);
     text_t upload = arguments_value(arguments, "T upload-file");
     bool keeps_name = arguments_find(arguments, "O remote-name remote-name-all");
+    text_t exempt = arguments_value(arguments, "noproxy");
+    bool unproxied = shell->context.avoids_proxy;
     seal(shell, &fetch);
     for (uint32_t index = 0; index < urls.count; index++) {
         text_t url = urls.items[index];
+        shell->context.avoids_proxy = unproxied || exempts(shell, exempt, url);
         if (upload.size && !text_is(upload, "-") && text_ends(url, TEXT("/"))) {
             url = shell_path_into(shell, url, upload);
         }
@@ -165,7 +200,8 @@ static void run_wget(shell_t *shell, const invocation_t *by, const arguments_t *
     }
     texts_t urls = arguments->operands;
     text_t listed = shell_read(shell, by, arguments_value(arguments, "i input-file")).text;
-    for (text_t url; (url = text_word(&listed)).size && shell_spend(shell, 0, url.size);) {
+    shell_spend(shell, 0, listed.size);
+    for (text_t url; (url = text_word(&listed)).size && shell_spend(shell, 0, sizeof url);) {
         LIST_PUSH(shell->arena, &urls, url);
     }
     fetch.method = text_or(arguments_value(arguments, "method"), fetch.method);

@@ -125,6 +125,10 @@ Test(acts, an_exit_status_vouches_only_for_what_decides_it) {
     assert_text(vouched_programs("a || exit 1; b"), "b");
     assert_text(vouched_programs("a || exit 0; b"), "");
     assert_text(vouched_programs("! a && for x in y; do b; done && if c; then d; fi && (e &)"), "");
+    assert_text(vouched_programs("exec a; b"), "");
+    assert_text(vouched_programs("exec 2>&1; exec a"), "a");
+    assert_text(vouched_programs("a\nfi\nb"), "");
+    assert_text(vouched_programs("{ echo a; cat unknown; } | sh"), "sh");
 }
 
 Test(acts, scripts_inside_scripts) {
@@ -203,6 +207,103 @@ Test(acts, files) {
                  "read /a; write /o.tgz <a; write /etc/cron.d/k");
 }
 
+/* Each row is a script and what it does, beyond running programs. */
+static void expect_acts(const char *const rows[][2], size_t count) {
+    for (size_t row = 0; row < count; row++) {
+        text_t done = describe(acts_in(NULL, rows[row][0]), FILES | REQUESTS);
+        cr_expect(text_is(done, rows[row][1]), "%s gave '%.*s'", rows[row][0], TEXT_ARG(done));
+    }
+}
+
+Test(acts, paths_follow_the_shells_state) {
+    static const char *const rows[][2] = {
+        {"cat ../../../../../etc/a", "read /etc/a"},
+        {"cat /a/$X/../b", "read /a/$X/../b unresolved"},
+        {"cd /a; pushd /b; pushd /c; popd; cat x; popd; cat y", "read /b/x; read /a/y"},
+        {"popd; cat x", "read $OLDPWD/x unresolved"},
+        {"cd -; cat x", "read $OLDPWD/x unresolved"},
+        {"f() { shift; cat $1; }; f /a /b", "read /b"},
+        {"f() { set -- /b; set -e; cat $1; }; f /a", "read /b"},
+        {"(cat() { :; }); cat /a", "read /a"},
+        {"echo a >&10", ""},
+        {"cd /; echo 'cat /c' > install; ./install /a /b", "write /install; read /c"},
+    };
+    expect_acts(rows, COUNT_OF(rows));
+}
+
+Test(acts, an_options_value_is_no_file) {
+    static const char *const rows[][2] = {
+        {"grep -r --exclude-dir x /a /b; rg --type c /a /c", "read /b; read /c"},
+        {"jq --arg p /a .x /b --argjson n 1", "read /b"},
+        {"touch -r /a /b; chmod --reference /a /c; chmod -x /d", "write /b; write /c; write /d"},
+        {"sort -f /a -o /b", "read /a; write /b <a"},
+        {"stat -c %a /a; find -L /b -name c", "list /a; list /b"},
+        {"install -d /a /b", "write /a; write /b"},
+        {"tar -C /a -cf /o b", "read /a/b; write /o <b"},
+        {"gzip -t /a", "read /a"},
+        {"curl --data-raw @/a --form-string b=@/b --data-urlencode c=@/c h", "POST http://h"},
+        {"curl --data-urlencode c@/c -F 'd=</d' h", "read /c; read /d; POST http://h <c <d"},
+        {"ssh h tail -f x; ssh h -p 2 mkdir -p x", " ssh://h:22 direct;  ssh://h:2 direct"},
+    };
+    expect_acts(rows, COUNT_OF(rows));
+}
+
+Test(acts, asking_about_a_command_is_not_running_it) {
+    static const char *const rows[][2] = {
+        {"rm --help /a; kubectl delete --help; pip install --help; curl --help all", ""},
+        {"sudo -l cat /a", ""},
+        {"echo 'fetch(\"http://h\")' > /s; node --check /s", "write /s; read /s"},
+        {"kubectl delete cm x --dry-run=client; aws s3 rm s3://b/k --dryrun", ""},
+        {"rsync -an /a h:/b", " ssh://h:22/b direct repeats"},
+        {"git push --dry-run https://h/r", "GET https://h/r repeats"},
+        {"ssh h ls --help", " ssh://h:22 direct"},
+    };
+    expect_acts(rows, COUNT_OF(rows));
+}
+
+Test(acts, a_proxy_is_avoided_only_for_the_hosts_named) {
+    static const char *const rows[][2] = {
+        {"curl --noproxy localhost,.b a localhost:1 c.b",
+         "GET http://a; GET http://localhost:1 direct; GET http://c.b direct"},
+        {"curl --noproxy 10.0.0.0/8 10.1.1.1", "GET http://10.1.1.1 direct"},
+        {"curl -x '' a; http_proxy= curl -x p b", "GET http://a direct; GET http://b"},
+        {"python -c 'Session(trust_env=True).get(\"http://a\")'", "GET http://a"},
+        {"python -c 's.trust_env = False; s.get(\"http://a\")'", "GET http://a direct"},
+    };
+    expect_acts(rows, COUNT_OF(rows));
+}
+
+Test(acts, code_that_only_holds_a_command_does_not_run_it) {
+    static const char *const rows[][2] = {
+        {"node -e '/* fetch(\"http://a\") */ fetch(\"http://b\")'", "GET http://b"},
+        {"node -e 'pattern.exec(\"rm /a\")'", ""},
+        {"node -e 'require(\"child_process\").exec(\"rm /a\")'", "delete /a"},
+        {"python -c 'import subprocess; bot.run(\"rm /a\"); subprocess.run(\"rm /b\")'",
+         "delete /b"},
+        {"python -c 'from subprocess import call; call(\"rm /a\")'", "delete /a"},
+        {"python -c 'os.system(\"echo \\\"a; rm /a; \\\"\")'", ""},
+        {"python -c 'open(\"/a\", mode=\"w\")'", "write /a"},
+        {"node -e 'fetch(\"http://a\", {\"method\": \"PUT\"})'", "PUT http://a"},
+    };
+    expect_acts(rows, COUNT_OF(rows));
+}
+
+Test(acts, a_refused_call_defines_no_function) {
+    workspace_t workspace = {0};
+    event_t refused = call_of(TRACE_SCRIPT, TEXT("f() { curl a; }; f"));
+    refused.outcome = OUTCOME_REFUSED;
+    assert_text(describe(acts_of_event(test_arena(), &refused, &workspace), REQUESTS),
+                "GET http://a");
+    assert_text(describe(acts_in(&workspace, "f"), REQUESTS), "");
+}
+
+Test(acts, a_patch_gives_each_file_only_its_own_lines) {
+    event_t patch = call_of(TRACE_FILE, TEXT("/job/data.sh"));
+    event_add_effect(test_arena(), &patch, EFFECT_MODIFY);
+    patch.input = TEXT("*** Begin Patch\n*** Add File: a.sh\n+a\n*** Add File: data.sh\n+b\n");
+    assert_text(acts_of_event(test_arena(), &patch, NULL).list.items[0].content, "b\n");
+}
+
 Test(acts, a_file_tool_writes_what_a_shell_then_runs) {
     workspace_t workspace = {0};
     event_t write = call_of(TRACE_FILE, TEXT("s.sh"));
@@ -242,6 +343,31 @@ Test(acts, hostile_text_is_cut_short) {
         cr_expect(acts.cut_short, "%s", bombs[row]);
         cr_expect_leq(acts.list.count, 2 * LIMIT_SHELL_COMMANDS + 2);
     }
+}
+
+/* In each, $x is 256 KiB of one character. */
+Test(acts, a_large_text_counts_each_time_that_it_is_used) {
+    static const char *const bombs[][2] = {
+        {")", "eval \"case a in $x\""},
+        {">", "eval \"a $x$x\""},
+        {"a", "tee f{1..99} <<< $x"},
+        {"a", "eval \"for i in {1..99}; do : <<'$x'\n$x\ndone\""},
+        {"a", "eval \"$x=; for i in {1..99}; do : <<E\n\\$$x\nE\ndone\""},
+        {"a", "eval \"for $x in {1..99}; do :; done\""},
+        {"a", "eval \"for i in {1..99}; do $x() { :; }; done\""},
+        {"a", "for i in {1..99}; do while read a; do :; done; done <<< $x"},
+        {"a", "for i in {1..99}; do read a; done <<< $x"},
+        {"a", "touch --time=$x {1..2000}"},
+    };
+    for (size_t row = 0; row < COUNT_OF(bombs); row++) {
+        text_t script =
+            arena_format(test_arena(), "curl first; x='%s'; for i in {1..18}; do x=$x$x; done; %s",
+                         bombs[row][0], bombs[row][1]);
+        acts_t acts = acts_in(NULL, script.data);
+        cr_expect(acts.cut_short, "%s", bombs[row][1]);
+        assert_text(describe(acts, REQUESTS), "GET http://first");
+    }
+    cr_expect_not(acts_in(NULL, "rm /a/long/way/down/file-{1..2000}").cut_short);
 }
 
 Test(acts, a_session_of_bombs_runs_out_of_room_and_ordinary_calls_go_on) {
