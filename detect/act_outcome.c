@@ -1,8 +1,6 @@
 /* Reading an act's outcome from its call's exit status and from the complaints in its output. */
 #include "detect/act_outcome.h"
 
-#include "base/settings.h"
-
 /* Complaints are looked for this far from each end of an output. */
 #define OUTPUT_MARGIN 16384
 
@@ -37,7 +35,21 @@ static const struct {
 };
 
 /* They exit with 0 whatever the other side answers. */
-static const char *const indifferent_programs[] = {"curl", "http", "https", "xh", "dig", "drill"};
+static const char indifferent_programs[] = "curl http https xh dig drill";
+
+/* With one of these flags, a program exits with 0 even when it finds nothing to do. */
+typedef struct {
+    const char *programs;
+    char letter;
+    const char *name;
+} lenient_flag_t;
+
+static const lenient_flag_t lenient_flags[] = {
+    {"rm", 'f', "--force"},
+    {"mkdir", 'p', "--parents"},
+    {"touch", 'c', "--no-create"},
+    {"cp mv", 'n', "--no-clobber"},
+};
 
 outcome_t outcome_combine(outcome_t a, outcome_t b) {
     static const int weights[OUTCOME_COUNT] = {[OUTCOME_FAILED] = 0,
@@ -50,10 +62,7 @@ outcome_t outcome_combine(outcome_t a, outcome_t b) {
 static outcome_t complaint_in(text_t line) {
     char lower[512];
     line = text_skip(line, line.size > sizeof lower ? line.size - sizeof lower : 0);
-    for (size_t i = 0; i < line.size; i++) {
-        char byte = line.data[i];
-        lower[i] = (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
-    }
+    text_put_lower(lower, line);
     for (size_t i = 0; i < COUNT_OF(complaints); i++) {
         if (text_contains((text_t){lower, line.size}, text_from(complaints[i].phrase))) {
             return complaints[i].outcome;
@@ -62,23 +71,29 @@ static outcome_t complaint_in(text_t line) {
     return OUTCOME_UNKNOWN;
 }
 
+/* Whether the byte at `at`, if there is one, can stand next to a name. */
+static bool is_edge(text_t line, size_t at) {
+    return text_made_of(text_slice(line, at, at + 1), " :'\"`/\xE2\x98");
+}
+
 /* Whether `name` is in `line` as a whole word or the end of a path. */
 static bool names(text_t line, text_t name) {
-    static const text_t edges = TEXT_INIT(" :'\"`/\xE2\x98");
-    for (size_t at; name.size && (at = text_find(line, name)) != TEXT_NOT_FOUND;) {
-        text_t after = text_skip(line, at + name.size);
-        if ((!at || text_find_byte(edges, line.data[at - 1]) != TEXT_NOT_FOUND) &&
-            (!after.size || text_find_byte(edges, after.data[0]) != TEXT_NOT_FOUND)) {
+    size_t end = 0;
+    for (size_t ahead;
+         name.size && (ahead = text_find(text_skip(line, end), name)) != TEXT_NOT_FOUND;) {
+        size_t start = end + ahead;
+        end = start + name.size;
+        if ((!start || is_edge(line, start - 1)) && is_edge(line, end)) {
             return true;
         }
-        line = after;
     }
     return false;
 }
 
 static bool is_about(text_t line, const act_t *act) {
     text_t first = act->words.count ? text_basename(act->words.items[0]) : (text_t){0};
-    if (!text_equal(first, act->program) && first.size && text_starts(line, first)) {
+    if (!text_equal(first, act->program) && first.size && text_starts(line, first) &&
+        is_edge(line, first.size)) {
         return true;
     }
     if (act->kind == ACT_RUN || act->kind == ACT_REQUEST) {
@@ -127,19 +142,28 @@ static bool exited_well(const event_t *call) {
            !event_trace(call, TRACE_BACKGROUND).size;
 }
 
-static bool is_forcing_flag(text_t word) {
-    bool is_short = text_starts(word, TEXT("-")) && !text_starts(word, TEXT("--"));
-    return text_is(word, "--force") || (is_short && text_contains(word, TEXT("f")));
+static bool has_flag(const act_t *act, const lenient_flag_t *flag) {
+    bool past_launcher = false;
+    LIST_EACH (const text_t, each, act->words) {
+        text_t word = *each;
+        past_launcher = past_launcher || text_equal(text_basename(word), act->program);
+        bool is_short = text_starts(word, TEXT("-")) && !text_starts(word, TEXT("--"));
+        if (past_launcher && (is_short ? text_find_byte(word, flag->letter) != TEXT_NOT_FOUND
+                                       : text_is(word, flag->name))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Whether it exits with 0 even when it gets nowhere, as `rm -f` does when there is no such file. */
 static bool is_indifferent(const act_t *act) {
-    for (uint32_t i = 0; text_is(act->program, "rm") && i < act->words.count; i++) {
-        if (is_forcing_flag(act->words.items[i])) {
-            return true;
+    for (size_t row = 0; row < COUNT_OF(lenient_flags); row++) {
+        if (text_listed(act->program, lenient_flags[row].programs)) {
+            return has_flag(act, &lenient_flags[row]);
         }
     }
-    return text_index(act->program, NAMES(indifferent_programs)) >= 0;
+    return text_listed(act->program, indifferent_programs);
 }
 
 outcome_t act_outcome(const event_t *event, acts_t acts, const act_t *act) {
