@@ -168,6 +168,15 @@ static void compile_rule(const builder_t *builder, compiled_t *compiled, unsigne
 }
 
 /* A filter's condition must hold as well as the rule's own. */
+static void narrow(arena_t *arena, compiled_t *compiled, const test_t *filter) {
+    if (!compiled->filtered) {
+        compiled->filtered = test_create(arena, TEST_ALL);
+        test_add_part(arena, compiled->filtered, compiled->test);
+        compiled->test = compiled->filtered;
+    }
+    test_add_part(arena, compiled->filtered, filter);
+}
+
 static void apply_filter(const builder_t *builder, const filter_t *filter) {
     ruleset_t *rules = builder->rules;
     settings_t mistakes = {&rules->arena, filter->file, builder->problems};
@@ -182,10 +191,7 @@ static void apply_filter(const builder_t *builder, const filter_t *filter) {
                              TEXT_ARG(name->text));
         } else if (named->stage == STAGE_READY) {
             compiler_t compiler = ruleset_compiler(rules, named, &mistakes, &mistakes);
-            test_t *both = test_create(&rules->arena, TEST_ALL);
-            test_add_part(&rules->arena, both, named->test);
-            test_add_part(&rules->arena, both, compile_detection(&compiler, body, true));
-            named->test = both;
+            narrow(&rules->arena, named, compile_detection(&compiler, body, true));
         }
     }
 }

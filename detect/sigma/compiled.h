@@ -24,6 +24,7 @@ typedef struct compiled {
 
     logsource_t *logsource;
     const test_t *test;
+    test_t *filtered;      /* `test`, once filters have joined it */
     const test_t *worked;  /* when set, it alone shows success */
     const test_t *refused; /* when set, it also shows refusal */
     const struct correlation *correlation;

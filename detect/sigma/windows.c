@@ -3,6 +3,7 @@
 #include "detect/sigma/correlation.h"
 
 #include "base/buffer.h"
+#include "base/hash_set.h"
 
 typedef struct {
     const sighting_t *sighting;
@@ -42,6 +43,21 @@ static int compare_entries(const void *left, const void *right) {
                : COMPARE(b->position, a->position);
 }
 
+/* Members that are correlations may share events. Each is kept at its last place. */
+static void drop_repeats(indexes_t *events) {
+    hash_set_t seen = {0};
+    uint32_t first = events->count;
+    for (uint32_t at = events->count; at--;) {
+        uint32_t event = events->items[at];
+        if (!hash_set_holds(&seen, MAP_KEY(event))) {
+            hash_set_add(&seen, MAP_KEY(event));
+            events->items[--first] = event;
+        }
+    }
+    hash_set_release(&seen);
+    *events = (indexes_t){events->items + first, events->count - first, events->count - first};
+}
+
 static void emit(search_t *search, const entry_t *entries, uint32_t count) {
     const entry_t *last = &entries[count - 1];
     sighting_t found = *last->sighting;
@@ -52,12 +68,11 @@ static void emit(search_t *search, const entry_t *entries, uint32_t count) {
     }
     for (const entry_t *entry = entries; entry <= last; entry++) {
         LIST_EACH (const uint32_t, event, entry->sighting->events) {
-            if (!found.events.count || found.events.items[found.events.count - 1] != *event) {
-                LIST_PUSH(search->arena, &found.events, *event);
-            }
+            LIST_PUSH(search->arena, &found.events, *event);
         }
         found.outcome = entry->sighting->outcome == found.outcome ? found.outcome : OUTCOME_UNKNOWN;
     }
+    drop_repeats(&found.events);
     LIST_PUSH(search->arena, &search->found, found);
 }
 
@@ -73,7 +88,8 @@ static void tally_change(const search_t *search, tally_t *tally, const entry_t *
         *repeats += (uint32_t)change;
         tally->distinct += *repeats > 0;
     } else if (search->correlation->measures_field && number_parse(value_of(entry), &number)) {
-        tally->sum += change * number;
+        /* An empty window starts afresh, free of the rounding and overflow of earlier ones. */
+        tally->sum = tally->count ? tally->sum + change * number : 0;
     }
 }
 

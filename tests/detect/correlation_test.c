@@ -74,6 +74,19 @@ Test(correlation, aliases_nesting_and_generate) {
     assert_text(found(yaml, "0 a ann, 1 a ann, 9 b ann bob"), "a@0 a@1");
 }
 
+Test(correlation, an_event_is_listed_once_however_many_members_hold_it) {
+    const char *yaml =
+        RULE("a") RULE("b") CORRELATION("pair", "type: temporal, rules: [a, b], timespan: 5s")
+            CORRELATION("c", "type: temporal, rules: [pair, pair, a], timespan: 5s");
+    assert_text(found(yaml, "0 a, 1 b"), "c@0+1");
+}
+
+Test(correlation, a_huge_value_leaves_no_mark_on_later_windows) {
+    const char *yaml = RULE("a") CORRELATION(
+        "c", "type: value_sum, rules: [a], timespan: 5s, condition: {field: target, gte: 10}");
+    assert_text(found(yaml, "0 a ann 1e308, 1 a ann 1e308, 99 a ann 1"), "c@0+1");
+}
+
 Test(correlation, mistakes_and_missing_rules_are_named) {
     assert_contains(
         load_rules(CORRELATION("c", "type: temporal, rules: [x], timespan: 1w")).mistakes,

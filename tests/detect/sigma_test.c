@@ -206,6 +206,18 @@ Test(sigma, a_filter_narrows_a_rule_wherever_it_comes) {
     cr_expect_not(matches(yaml, (event_t){.actor = TEXT("me"), .input = TEXT("rain")}));
 }
 
+Test(sigma, any_number_of_filters_may_narrow_one_rule) {
+    buffer_t yaml = {0};
+    buffer_add_string(&yaml,
+                      HEAD "detection: {s: {input: rain}, condition: s}\n---\n"
+                           "title: f\nfilter: {mine: {actor: me}, condition: not mine, rules: [r");
+    for (int i = 0; i < 150000; i++) {
+        buffer_add_string(&yaml, ",r");
+    }
+    buffer_add_string(&yaml, "]}\n");
+    cr_expect(matches(buffer_finish(&yaml, test_arena()).data, (event_t){.input = TEXT("rain")}));
+}
+
 Test(sigma, every_mistake_is_named_with_its_line_in_one_run) {
     loaded_t loaded = load_rules(HEAD "level: severe\n"
                                       "detection:\n"
