@@ -1,6 +1,8 @@
 /* Reading what a rule says of itself. */
 #include "detect/rule.h"
 
+#include "model/threat.h"
+
 const char *const signal_names[SIGNAL_COUNT] = {
     [SIGNAL_DIRECT] = "direct",
     [SIGNAL_BYPASS] = "bypass",
@@ -18,11 +20,10 @@ const char *const signal_names[SIGNAL_COUNT] = {
 const char *const level_names[LEVEL_COUNT] = {"informational", "low", "medium", "high", "critical"};
 
 static unsigned read_threats(const settings_t *settings, const value_t *block) {
-    static const char *const names[] = {NULL, "T1", "T2", "T3", "T4", "T5", "T6", "T7"};
     unsigned threats = 0;
     VALUE_EACH (item, settings_list(settings, block, "threats")) {
-        int number = text_index(item->text, NAMES(names));
-        if (number < 0) {
+        int number = text_index(item->text, NAMES(threat_ids)) + 1;
+        if (!number) {
             settings_problem(settings, item, "unknown threat '%.*s'; use T1 to T7",
                              TEXT_ARG(item->text));
         } else {
@@ -35,9 +36,8 @@ static unsigned read_threats(const settings_t *settings, const value_t *block) {
 static void read_block(const settings_t *settings, const value_t *block, rule_t *rule) {
     static const char *const keys[] = {"layer", "signal", "way",     "threats",
                                        "step",  "worked", "refused", "examples"};
-    static const char *const layers[] = {NULL, "L1", "L2", "L3", "L4", "L5", "L6", "L7"};
     settings_check(settings, block, NAMES(keys));
-    rule->layer = settings_choice(settings, block, "layer", NAMES(layers), 0);
+    rule->layer = settings_choice(settings, block, "layer", NAMES(layer_ids), -1) + 1;
     rule->signal =
         (signal_t)settings_choice(settings, block, "signal", NAMES(signal_names), SIGNAL_NONE);
     rule->way = settings_text(settings, block, "way");

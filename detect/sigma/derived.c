@@ -31,8 +31,8 @@ static text_t native_id(view_t *view) {
 }
 
 static text_t time_of(view_t *view) {
-    int64_t us = event_time(event_of(view));
-    return stamp_format(view->arena, us == TIME_NONE ? us : us - view->subject->offset_us);
+    int64_t logged_us = event_time(event_of(view));
+    return stamp_format(view->arena, time_corrected(logged_us, view->subject->offset_us));
 }
 
 static text_t actor(view_t *view) {

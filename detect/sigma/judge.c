@@ -2,8 +2,7 @@
 #include "detect/sigma/judge.h"
 
 #include "detect/act_outcome.h"
-
-#define NETWORK_LAYER 4
+#include "model/fingerprint.h"
 
 static bool fact_is(const view_t *view, fact_t fact, const char *value) {
     return text_is(view->facts->of[fact], value);
@@ -21,7 +20,7 @@ static outcome_t outcome_of_view(const view_t *view) {
 }
 
 static outcome_t outcome_of_way(const rule_t *rule, const view_t *view) {
-    bool of_network = rule->layer == NETWORK_LAYER;
+    bool of_network = rule->layer == LAYER_NETWORK + 1;
     if (fact_is(view, FACT_ARRIVAL, "stopped")) {
         return of_network || !rule->layer ? OUTCOME_REFUSED : OUTCOME_FAILED;
     }

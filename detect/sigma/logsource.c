@@ -1,13 +1,14 @@
 /* Reading log sources, and resolving field names through them. */
 #include "detect/sigma/logsource.h"
 
+static const char *const name_keys[] = {"product", "category", "service"};
+
 text_t logsource_name(const settings_t *settings, const value_t *mapping) {
-    static const char *const keys[] = {"product", "category", "service"};
     texts_t parts = {0};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        text_t value = settings_text(settings, mapping, keys[i]);
+    for (size_t i = 0; i < COUNT_OF(name_keys); i++) {
+        text_t value = settings_text(settings, mapping, name_keys[i]);
         if (value.size) {
-            text_t part = arena_format(settings->arena, "%s: %.*s", keys[i], TEXT_ARG(value));
+            text_t part = arena_format(settings->arena, "%s: %.*s", name_keys[i], TEXT_ARG(value));
             LIST_PUSH(settings->arena, &parts, part);
         }
     }
@@ -64,7 +65,7 @@ static void check_fields(const settings_t *settings, const value_t *fields) {
 
 static logsource_t *read_logsource(const settings_t *settings, const value_t *entry) {
     static const char *const keys[] = {"names", "sees", "fields", "native", "records"};
-    static const char *const name_keys[] = {"product", "category", "service"};
+
     logsource_t *logsource = ARENA_NEW(settings->arena, logsource_t);
     settings_check(settings, entry, NAMES(keys));
     settings_require(settings, entry, "names");
