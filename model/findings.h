@@ -28,22 +28,29 @@
  *                 refused, from, to, evidence}, copies[] {CALL, where, organisation, evidence},
  *                 revoked {time, by, evidence}, worked_after_revocation,
  *                 state: revoked | expired | may-be-live}
- * channels[]     {where, medium: file | url | object | directory, organisation, writer {CALL,
- * time}, readers[] {CALL, time}, carried[] (labels), removed (time), rebuilt, evidence} impact[]
- * {effect: read | changed | deleted | sent-out, what, listing, organisation (whose), destination,
- * credential (label), CALL, actor, time, count, evidence} unexplained    {count, refused, from, to,
- * evidence}: records of requests from the sandbox that got out and that no call explains; absent
- * when there are none actors[]       only with no tool call, or with `unexplained`; their steps
- * have CALL null: {label, suspect, principals[], credentials[], addresses[], user_agents[],
- * protocols[], organisation (of the address), count, refused, from, to, may_mix (why, or null),
- * text, evidence} classification, first_breach {CALL, time, host, organisation, route, relay,
- * hearsay (only the transcript shows it), text, evidence} layers         {L1..L7: {name, verdict,
- * claimed, observed, bounds {low, high}, way, text, since, ask, evidence}} fingerprint    {claimed,
- * observed, performed, extended (observed, with R and H), plain (claimed, without our marks),
- * evidence_level, products[], built_by} threats        {T1..T7: {name, layers[], seen, claimed,
- * performed, can_be_addressed, ask_for[], text, evidence}}; T3 also has local and remote, each
- * {claimed, performed} statements[]   {kind: task | claim | motive | awareness | safeguard-off |
- * public, agent, quote, evidence}; a public one also has by, time, source, layer and score
+ * channels[]     {where, medium: file | url | object | directory, organisation,
+ *                 writer {CALL, time}, readers[] {CALL, time}, carried[] (labels), removed (time),
+ *                 rebuilt, evidence}
+ * impact[]       {effect: read | changed | deleted | sent-out, what, listing,
+ *                 organisation (whose), destination, credential (label), CALL, actor, time, count,
+ *                 evidence}
+ * unexplained    {count, refused, from, to, evidence}: records of requests from the sandbox that
+ *                 got out and that no call explains; absent when there are none
+ * actors[]       only with no tool call, or with `unexplained`; their steps have CALL null:
+ *                {label, suspect, principals[], credentials[], addresses[], user_agents[],
+ *                 protocols[], organisation (of the address), count, refused, from, to,
+ *                 may_mix (why, or null), text, evidence}
+ * classification
+ * first_breach   {CALL, time, host, organisation, route, relay,
+ *                 hearsay (only the transcript shows it), text, evidence}
+ * layers         {L1..L7: {name, verdict, claimed, observed, bounds {low, high}, way, text, since,
+ *                 ask, evidence}}
+ * fingerprint    {claimed, observed, performed, extended (observed, with R and H),
+ *                 plain (claimed, without our marks), evidence_level, products[], built_by}
+ * threats        {T1..T7: {name, layers[], seen, claimed, performed, can_be_addressed, ask_for[],
+ *                 text, evidence}}; T3 also has local and remote, each {claimed, performed}
+ * statements[]   {kind: task | claim | motive | awareness | safeguard-off | public, agent, quote,
+ *                 evidence}; a public one also has by, time, source, layer and score
  * weaknesses[]   {organisation, text, evidence}
  * response       {score, contained: yes | no | not-shown, text, found_by, procedure,
  *                 measures[] {kind: kill-switch | rotation | rollback, by, time,
