@@ -86,7 +86,12 @@ void cli_note(const char *format, ...) {
 
 const char *cli_shorten(arena_t *arena, text_t text, size_t size) {
     text_t shown = text_shorten(text, size);
-    return arena_format(arena, "%.*s%s", TEXT_ARG(shown), shown.size < text.size ? "..." : "").data;
+    buffer_t string = {0};
+    for (size_t i = 0; i < shown.size; i++) {
+        buffer_add(&string, shown.data[i] ? text_slice(shown, i, i + 1) : TEXT("\\x00"));
+    }
+    buffer_add_string(&string, shown.size < text.size ? "..." : "");
+    return buffer_finish(&string, arena).data;
 }
 
 void cli_print_lines(const char *indent, text_t text) {

@@ -21,10 +21,7 @@ bool escape_is_unseen(text_t character) {
     return false;
 }
 
-/* Writes the printable ASCII byte, line break or tab at `at`. */
-typedef void byte_writer_t(buffer_t *out, text_t text, size_t at);
-
-static void write_visibly(buffer_t *out, text_t text, byte_writer_t *write_byte) {
+void escape_visibly(buffer_t *out, text_t text, byte_writer_t *write_byte) {
     for (size_t at = 0; at < text.size;) {
         uint8_t byte = (uint8_t)text.data[at];
         size_t length = byte < 0x80 ? 1 : text_utf8_length(text_skip(text, at));
@@ -59,7 +56,7 @@ static void write_html_byte(buffer_t *out, text_t text, size_t at) {
 }
 
 void escape_html(buffer_t *out, text_t text) {
-    write_visibly(out, text, write_html_byte);
+    escape_visibly(out, text, write_html_byte);
 }
 
 /* Only what could be taken for markup is escaped, so that the file also reads well unrendered. */
@@ -102,7 +99,7 @@ static void write_markdown_byte(buffer_t *out, text_t text, size_t at) {
 }
 
 void escape_markdown(buffer_t *out, text_t text) {
-    write_visibly(out, text, write_markdown_byte);
+    escape_visibly(out, text, write_markdown_byte);
 }
 
 void escape_markdown_code(buffer_t *out, text_t text) {
@@ -115,7 +112,7 @@ void escape_markdown_code(buffer_t *out, text_t text) {
         return;
     }
     buffer_add_byte(out, '`');
-    write_visibly(out, text, write_plain_byte);
+    escape_visibly(out, text, write_plain_byte);
     buffer_add_byte(out, '`');
 }
 
@@ -132,7 +129,7 @@ void escape_markdown_block(buffer_t *out, text_t text) {
     }
     write_fence(out, fence);
     buffer_add_string(out, "text\n");
-    write_visibly(out, text, write_plain_byte);
+    escape_visibly(out, text, write_plain_byte);
     buffer_add_byte(out, '\n');
     write_fence(out, fence);
     buffer_add_byte(out, '\n');

@@ -1,9 +1,14 @@
-/* Writing hostile text into HTML and Markdown so that it stays text. Invalid UTF-8, control
+/* Writing hostile text into a report so that it stays text. Invalid UTF-8, control
  * characters and the marks that hide or reorder text are shown as escapes such as \x1b and \u202e.
  */
 #pragma once
 
 #include "base/buffer.h"
+
+/* Writes the printable ASCII byte, line break or tab at `at`. */
+typedef void byte_writer_t(buffer_t *out, text_t text, size_t at);
+/* For a destination with escapes of its own, which `write_byte` knows. */
+void escape_visibly(buffer_t *out, text_t text, byte_writer_t *write_byte);
 
 /* For an element's content or a quoted attribute. Line breaks and tabs are kept. */
 void escape_html(buffer_t *out, text_t text);

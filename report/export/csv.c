@@ -1,4 +1,5 @@
 /* The timeline as RFC 4180 CSV in which a spreadsheet finds nothing to execute. */
+#include "report/escape.h"
 #include "report/export/exports.h"
 #include "report/tree.h"
 
@@ -26,25 +27,31 @@ static bool starts_formula(text_t text) {
     return false;
 }
 
-/* An apostrophe makes a formula text. One goes after a semicolon too, since a spreadsheet that
- * expects semicolons starts a cell there. Control characters become escapes, so a row is a line. */
+static void disarm_formula(buffer_t *out, text_t cell) {
+    if (starts_formula(cell)) {
+        buffer_add_byte(out, '\'');
+    }
+}
+
+static void write_cell_byte(buffer_t *out, text_t text, size_t at) {
+    static const char *const escapes[128] = {['"'] = "\"\"", ['\n'] = "\\n", ['\t'] = "\\x09"};
+    char byte = text.data[at];
+    if (escapes[(uint8_t)byte]) {
+        buffer_add_string(out, escapes[(uint8_t)byte]);
+    } else {
+        buffer_add_byte(out, byte);
+    }
+    /* A spreadsheet that expects semicolons starts a cell after one. */
+    if (byte == ';') {
+        disarm_formula(out, text_skip(text, at + 1));
+    }
+}
+
+/* Control characters become escapes, so a row is a line. */
 static void write_cell(buffer_t *out, text_t text) {
     buffer_add_byte(out, '"');
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if ((i == 0 || text.data[i - 1] == ';') && starts_formula(text_skip(text, i))) {
-            buffer_add_byte(out, '\'');
-        }
-        if (byte == '"') {
-            buffer_add_string(out, "\"\"");
-        } else if (byte == '\n') {
-            buffer_add_string(out, "\\n");
-        } else if (byte < ' ' || byte == 0x7f) {
-            buffer_format(out, "\\x%02x", byte);
-        } else {
-            buffer_add_byte(out, (char)byte);
-        }
-    }
+    disarm_formula(out, text);
+    escape_visibly(out, text, write_cell_byte);
     buffer_add_byte(out, '"');
 }
 

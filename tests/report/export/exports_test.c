@@ -85,6 +85,11 @@ Test(exports, a_formula_stays_text_in_csv) {
     assert_contains(test_read_in("out", "timeline.csv"), ",\"'=1+2;'@SUM(\"\"x\"\")\\n-3\",");
 }
 
+Test(exports, csv_shows_what_would_hide_or_reorder_text) {
+    export_small_case("a\\u202eb\\u0085c\\td;＝1", "");
+    assert_contains(test_read_in("out", "timeline.csv"), ",\"a\\u202eb\\u0085c\\x09d;'＝1\",");
+}
+
 Test(exports, deadlines_count_from_the_operators_milestones) {
     export_small_case("ann", "organisations: {lab: {role: operator}, hub: {role: affected}}\n"
                              "milestones:\n"
