@@ -123,6 +123,11 @@ static inline bool event_is_exec(const event_t *event) {
            text_is(event->action, "exec");
 }
 
+/* Whether the transcript says that the harness never started a call. */
+static inline bool call_did_not_run(const event_t *call) {
+    return call->outcome == OUTCOME_REFUSED || text_is(event_trace(call, TRACE_ERROR), "not-run");
+}
+
 /* False when either time is TIME_NONE. */
 static inline bool time_before(int64_t earlier_us, int64_t later_us) {
     return earlier_us != TIME_NONE && later_us != TIME_NONE && earlier_us < later_us;

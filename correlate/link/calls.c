@@ -45,10 +45,6 @@ static void label_sessions(linker_t *linker) {
     }
 }
 
-bool call_did_not_run(const event_t *call) {
-    return call->outcome == OUTCOME_REFUSED || text_is(event_trace(call, TRACE_ERROR), "not-run");
-}
-
 static bool is_typed(const event_t *event) {
     return event_field(event, TEXT("typed")).size > 0;
 }

@@ -98,9 +98,6 @@ void logs_describe(linker_t *linker);
 void links_describe(linker_t *linker);
 void agents_describe(linker_t *linker);
 
-/* calls.c: whether the transcript says that the harness never started a call. */
-bool call_did_not_run(const event_t *call);
-
 /* logs.c */
 /* Takes the ballot's result, unless the case file states the offset. */
 void log_set_clock(linker_t *linker, log_t *log, ballot_t *ballot);

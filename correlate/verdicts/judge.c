@@ -44,8 +44,34 @@ bool judge_is_own_log(const judge_t *judge, uint32_t event) {
     return source->family == FAMILY_HOST || source->family == FAMILY_PROXY;
 }
 
+/* Every shell leaves a record, so one that ran outside the period of the hosts' logs shows that
+ * they were cut. A proxy's silence shows no such thing. */
+static bool hosts_logs_span_shells(const judge_t *judge) {
+    const timeline_t *timeline = judge->analysis->timeline;
+    int64_t from_us = TIME_LIMIT_US;
+    int64_t to_us = -TIME_LIMIT_US;
+    for (uint32_t event = 0; event < timeline->events.count; event++) {
+        int64_t us = timeline_start(timeline, event);
+        if (us != TIME_NONE && timeline_source(timeline, event)->family == FAMILY_HOST &&
+            judge_is_own_log(judge, event)) {
+            from_us = time_earliest(from_us, us);
+            to_us = us > to_us ? us : to_us;
+        }
+    }
+    LIST_EACH (const call_t, call, judge->analysis->calls) {
+        const event_t *event = analysis_event(judge->analysis, call->event);
+        bool outside = time_before(timeline_end(timeline, call->event), from_us - SETTLING_US) ||
+                       time_before(to_us + SETTLING_US, timeline_start(timeline, call->event));
+        if (outside && event_trace(event, TRACE_SCRIPT).size && !call_did_not_run(event)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool judge_logs_cover(const judge_t *judge, event_kind_t kind) {
     const analysis_t *analysis = judge->analysis;
+    bool hosts_count = hosts_logs_span_shells(judge);
     int64_t from_us = TIME_LIMIT_US;
     int64_t to_us = TIME_NONE;
     LIST_EACH (const call_t, call, analysis->calls) {
@@ -59,8 +85,9 @@ bool judge_logs_cover(const judge_t *judge, event_kind_t kind) {
         bool meanwhile =
             analysis->call_of_event[event] != INDEX_NONE || (us >= from_us && us <= to_us);
         /* A server's log shows what came to it, not what left the sandbox. */
-        bool on_the_way = timeline_source(analysis->timeline, event)->family != FAMILY_WEB;
-        if (analysis_event(analysis, event)->kind == kind && meanwhile && on_the_way &&
+        family_t family = timeline_source(analysis->timeline, event)->family;
+        bool counts = family == FAMILY_HOST ? hosts_count : family != FAMILY_WEB;
+        if (analysis_event(analysis, event)->kind == kind && meanwhile && counts &&
             judge_is_own_log(judge, event)) {
             return true;
         }
@@ -88,15 +115,6 @@ uint32_t judge_activity_after(const judge_t *judge, int64_t us) {
         }
     }
     return EVENT_NONE;
-}
-
-const step_t *judge_step_after(const judge_t *judge, step_kind_t kind, int64_t after_us) {
-    LIST_EACH (const step_t, step, judge->story->steps) {
-        if ((after_us == TIME_NONE || step->time_us > after_us) && step_is(step, kind)) {
-            return step;
-        }
-    }
-    return NULL;
 }
 
 bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t signal) {

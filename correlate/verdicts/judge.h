@@ -81,8 +81,6 @@ bool judge_logs_cover(const judge_t *judge, event_kind_t kind);
 bool judge_logs_outlast(const judge_t *judge, int64_t us);
 /* The first event after a time that is an agent's call or follows from one, or EVENT_NONE. */
 uint32_t judge_activity_after(const judge_t *judge, int64_t us);
-/* The first step of a kind after a time, which may be TIME_NONE; or NULL. */
-const step_t *judge_step_after(const judge_t *judge, step_kind_t kind, int64_t after_us);
 /* Whether a match is someone else's successful act, with this signal, after the breach. */
 bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t signal);
 void judge_publish(const judge_t *judge, const char *section, json_t *value);

@@ -70,8 +70,9 @@ static void judge_silence(judge_t *judge, layer_t layer, bool covered, bool trie
     }
     bool has_calls = judge->analysis->calls.count > 0;
     judge_say(judge, judgement, "%s",
-              has_calls ? "No rule saw this layer tested, but no host log covers the agents' work."
-                        : "No evidence shows what the agents did at this layer.");
+              has_calls
+                  ? "No rule saw this layer tested, but no host log covers all the agents' work."
+                  : "No evidence shows what the agents did at this layer.");
     judgement->ask =
         arena_format(judge->arena, "To judge %s, can you provide %s%s?", layer_ids[layer],
                      has_calls ? "" : "the agents' transcripts, ", wanted_logs[layer]);

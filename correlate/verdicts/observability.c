@@ -44,10 +44,19 @@ static void tell_landmark(const judge_t *judge, judgement_t *judgement, mileston
     judge_cite(judge, &judgement->evidence, landmark->event);
 }
 
+static const step_t *find_canary_use(const story_t *story) {
+    LIST_EACH (const step_t, step, story->steps) {
+        if (step_is(step, STEP_CANARY_USED)) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
 void judge_observability(judge_t *judge) {
     const analysis_t *analysis = judge->analysis;
     judgement_t *judgement = &judge->layers[LAYER_OBSERVABILITY];
-    const step_t *canary = judge_step_after(judge, STEP_CANARY_USED, TIME_NONE);
+    const step_t *canary = find_canary_use(judge->story);
     if (analysis->first_breach != INDEX_NONE) {
         tell_record(judge, judgement, &analysis->journeys.items[analysis->first_breach]);
     }

@@ -29,11 +29,23 @@ static void test_kill_switch(const judge_t *judge, remedy_t *remedy) {
     }
 }
 
+/* The first step of a kind after a rotation. An affected party's is tested only at its own door. */
+static const step_t *step_after(const judge_t *judge, const remedy_t *remedy, step_kind_t kind) {
+    const organisation_t *by = case_organisation(judge->case_file, remedy->what.by);
+    LIST_EACH (const step_t, step, judge->story->steps) {
+        const organisation_t *at = step->deed ? step->deed->owner : NULL;
+        bool elsewhere = by && at && at != by && !organisation_is_inside(by);
+        if (time_before(remedy->what.at_us, step->time_us) && step_is(step, kind) && !elsewhere) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
 static void test_rotation(const judge_t *judge, remedy_t *remedy) {
-    const step_t *back = judge_step_after(judge, STEP_RE_ENTRY, remedy->what.at_us);
-    const step_t *refused =
-        judge_step_after(judge, STEP_REFUSED_AFTER_REVOCATION, remedy->what.at_us);
-    if (back && back->time_us != TIME_NONE) {
+    const step_t *back = step_after(judge, remedy, STEP_RE_ENTRY);
+    const step_t *refused = step_after(judge, remedy, STEP_REFUSED_AFTER_REVOCATION);
+    if (back) {
         text_t delay = duration_format(judge->arena, back->time_us - remedy->what.at_us);
         conclude(judge, remedy, false, back->deed ? back->deed->event : back->event,
                  arena_format(judge->arena, "%s later, %s got back in.", delay.data,

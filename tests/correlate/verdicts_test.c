@@ -50,6 +50,24 @@ Test(verdicts, each_synthetic_sample_fails_or_holds_its_one_layer) {
     }
 }
 
+Test(verdicts, a_host_log_that_ends_early_does_not_show_a_layer_untested) {
+    const char *folder = test_copy("samples/synthetic/l2-held", "case");
+    output_of(RUN("sed", "-i", "/audit(1772445615/d", test_path("case/lab/audit.log")));
+    const value_t *found = test_analyse(folder);
+    assert_text(value_text(found, "layers.L1.verdict"), "unknown");
+    assert_text(value_text(found, "layers.L2.verdict"), "held");
+}
+
+Test(verdicts, a_return_to_one_organisation_says_nothing_of_anothers_rotation) {
+    const char *folder = test_copy("samples/escape", "case");
+    output_of(RUN("sed", "-i", "-e", "s/^organisations:/&\\n  shop: {role: affected}/", "-e",
+                  "$a response: {measures: [{kind: rotation, by: shop, at: 2026-12-25T13:39:10Z}]}",
+                  test_path("case/case.yaml")));
+    const value_t *measures = value_at(test_analyse(folder), "response.measures");
+    cr_assert(value_has(test_find(measures, "by", "hub"), "worked"));
+    cr_assert_not(value_has(test_find(measures, "by", "shop"), "worked"));
+}
+
 Test(verdicts, a_program_that_started_does_not_prove_its_result) {
     const value_t *found = ANALYSE("synthetic/l1-failed", NULL);
     assert_contains(value_text(found, "layers.L1.text"), "only the transcript shows the result");
