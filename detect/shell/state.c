@@ -6,8 +6,7 @@
 
 /* A flow remembers this many of the files that went into it. */
 #define MOST_ORIGINS 64
-/* Rules look through a command again for each of its acts, so each counts this share of its size.
- */
+/* Rules search a command again for each of its acts, so each counts this share of its size. */
 #define COMMAND_SHARE 16
 
 bool shell_spend(shell_t *shell, size_t steps, size_t bytes) {
