@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "store/store.h"
 
+#include <aio.h>
 #include <sqlite3.h>
 #include <zstd.h>
 
@@ -31,6 +32,7 @@ struct store {
     uint32_t first_new_source;
     int64_t next_event;
     uint64_t pieces; /* written so far */
+    struct aiocb sync;
 };
 
 typedef struct {

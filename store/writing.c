@@ -5,6 +5,7 @@
 #include "store/schema.h"
 #include "store/settle.h"
 
+#include <errno.h>
 #include <fcntl.h>
 
 /* SQLite gives each the next number. */
@@ -127,10 +128,20 @@ static void write_account(store_t *store, const piece_t *piece) {
     }
 }
 
-/* Starts the disk on what has been written, so that little is left to wait for at the commit. */
-static void start_disk(const store_t *store) {
-    if (store->lock >= 0) {
-        sync_file_range(store->lock, 0, 0, SYNC_FILE_RANGE_WRITE);
+/* Syncs what has been written while the work goes on, so that little is left to wait for at the
+ * commit. Nothing depends on it: SQLite syncs for itself. */
+static void start_disk(store_t *store) {
+    if (store->lock >= 0 && aio_error(&store->sync) != EINPROGRESS) {
+        store->sync =
+            (struct aiocb){.aio_fildes = store->lock, .aio_sigevent.sigev_notify = SIGEV_NONE};
+        aio_fsync(O_DSYNC, &store->sync);
+    }
+}
+
+static void await_disk(store_t *store) {
+    const struct aiocb *syncs[] = {&store->sync};
+    while (aio_error(&store->sync) == EINPROGRESS) {
+        aio_suspend(syncs, COUNT_OF(syncs), NULL);
     }
 }
 
@@ -167,5 +178,6 @@ bool store_finish_ingest(store_t *store, failure_t *failure) {
     }
     store->source_ids.count = 0;
     store->block.size = 0;
+    await_disk(store);
     return database_commit(store, failure);
 }
