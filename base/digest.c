@@ -101,8 +101,7 @@ bool hex_decode(arena_t *arena, text_t hex, text_t *bytes) {
         }
     }
     char last[LANES]; /* its padding decodes to the closing NUL */
-    text_put(memset(last, '0', sizeof last),
-             (text_t){text_skip(hex, whole).data, hex.size % LANES});
+    text_put(memset(last, '0', sizeof last), text_slice(text_skip(hex, whole), 0, LANES - 1));
     if (!hex_decode_lanes(last, decoded + whole / 2)) {
         return false;
     }

@@ -70,8 +70,7 @@ void conveyor_put(conveyor_t *conveyor, piece_t *piece, sealer_t *sealer) {
         return;
     }
     pthread_mutex_lock(&conveyor->lock);
-    /* The oldest is sealed first, so that rows reach the index in about the order of their times.
-     */
+    /* The oldest is sealed first, so that rows reach the index roughly in time order. */
     piece_t *oldest = conveyor->unsealed.count == QUEUE_PIECES ? pop(&conveyor->unsealed) : NULL;
     push(&conveyor->unsealed, piece);
     pthread_cond_signal(conveyor->present > conveyor->filling ? &conveyor->for_retired

@@ -41,8 +41,8 @@ static void write_block(store_t *store, const piece_t *piece) {
 }
 
 static void bind_row(query_t *query, uint32_t source, text_t *rows) {
-    event_row_t row;
-    memcpy(&row, text_take_bytes(rows, sizeof row).data, sizeof row);
+    event_row_t row = {0};
+    text_put((char *)&row, text_take_bytes(rows, sizeof row));
     query_integer(query, (int64_t)row.hash);
     query_integer(query, source);
     query_integer(query, row.span.line);
