@@ -165,6 +165,28 @@ static void forget_history(json_t *given, json_t *wanted) {
     }
 }
 
+/* Another version is no difference in itself. It is named beside any others, which it may explain.
+ */
+static void compare_disclosures(verification_t *verification, json_t *given, json_t *wanted) {
+    text_t version = tree_text(given, "generator.version");
+    bool is_other = version.size && !text_is(version, SANDTRAIL_VERSION);
+    if (is_other) {
+        json_object_set(tree_at(wanted, "generator"), "version",
+                        tree_at(given, "generator.version"));
+    }
+    uint32_t before = verification->differences.count;
+    comparison_t comparison = {.verification = verification};
+    compare(&comparison, given, wanted);
+    buffer_release(&comparison.place);
+    if (is_other && verification->differences.count > before) {
+        verification_add(verification, CHECK_CLAIMS, TEXT("generator.version"),
+                         arena_format(verification->arena,
+                                      "it says that sandtrail %.*s wrote it, which may word things "
+                                      "differently; verify it with that version",
+                                      TEXT_ARG(text_shorten(version, QUOTED_BYTES))));
+    }
+}
+
 static bool compare_with_store(verification_t *verification, const knowledge_t *knowledge,
                                json_t *given, failure_t *failure) {
     case_t case_file = {0};
@@ -184,9 +206,7 @@ static bool compare_with_store(verification_t *verification, const knowledge_t *
         return false;
     }
     forget_history(given, wanted);
-    comparison_t comparison = {.verification = verification};
-    compare(&comparison, given, wanted);
-    buffer_release(&comparison.place);
+    compare_disclosures(verification, given, wanted);
     json_decref(wanted);
     return true;
 }

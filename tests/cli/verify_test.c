@@ -54,6 +54,20 @@ Test(verify, a_changed_claim_or_citation_is_named) {
     assert_contains(value_text(difference_in("claims"), "subject"), "citations.");
 }
 
+Test(verify, another_version_is_named_only_beside_other_differences) {
+    analyse_copy("samples/synthetic/l2-held");
+    const char *file = test_path("out/disclosure.json");
+    output_of(
+        RUN("sed", "-i", "s/\"version\": \"" SANDTRAIL_VERSION "\"/\"version\": \"0.0.9\"/", file));
+    assert_contains(test_read(file), "0.0.9");
+    output_of(SANDTRAIL("verify", test_path("out/case.db"), "--disclosure", file));
+
+    flip_after("out/disclosure.json", "\"classification\": \"");
+    run_t run = SANDTRAIL("verify", test_path("out/case.db"), "--disclosure", file);
+    cr_assert_eq(run.status, 1);
+    assert_contains(run.out, "sandtrail 0.0.9 wrote it");
+}
+
 Test(verify, a_changed_or_missing_original_is_named) {
     analyse_copy("samples/escape/hub");
     flip_byte("case/nginx/access.log", 100);
