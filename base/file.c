@@ -54,16 +54,38 @@ static bool write_new_file(const char *path, text_t contents) {
     return fclose(file) == 0 && written;
 }
 
-bool file_write(const char *path, text_t contents, failure_t *failure) {
+static const char *draft_of(arena_t *arena, const char *path) {
+    return arena_format(arena, "%s.partial", path).data;
+}
+
+static bool abandon_draft(const char *path, failure_t *failure) {
+    failure_set(failure, "cannot write '%s': %s", path, strerror(errno));
+    file_discard_draft(path);
+    return false;
+}
+
+bool file_write_draft(const char *path, text_t contents, failure_t *failure) {
     arena_t arena = {0};
-    const char *partial = arena_format(&arena, "%s.partial", path).data;
-    bool done = write_new_file(partial, contents) && rename(partial, path) == 0;
-    if (!done) {
-        failure_set(failure, "cannot write '%s': %s", path, strerror(errno));
-        unlink(partial);
-    }
+    bool done = write_new_file(draft_of(&arena, path), contents) || abandon_draft(path, failure);
     arena_release(&arena);
     return done;
+}
+
+bool file_publish_draft(const char *path, failure_t *failure) {
+    arena_t arena = {0};
+    bool done = rename(draft_of(&arena, path), path) == 0 || abandon_draft(path, failure);
+    arena_release(&arena);
+    return done;
+}
+
+void file_discard_draft(const char *path) {
+    arena_t arena = {0};
+    unlink(draft_of(&arena, path));
+    arena_release(&arena);
+}
+
+bool file_write(const char *path, text_t contents, failure_t *failure) {
+    return file_write_draft(path, contents, failure) && file_publish_draft(path, failure);
 }
 
 bool file_exists(const char *path) {

@@ -8,6 +8,10 @@ MUST_CHECK bool file_read(arena_t *arena, const char *path, size_t limit, text_t
                           failure_t *failure);
 /* Writes beside `path`, syncs and renames, so that the file appears whole or not at all. */
 MUST_CHECK bool file_write(const char *path, text_t contents, failure_t *failure);
+/* The same in two steps, for files that belong together. A step that fails leaves no draft. */
+MUST_CHECK bool file_write_draft(const char *path, text_t contents, failure_t *failure);
+MUST_CHECK bool file_publish_draft(const char *path, failure_t *failure);
+void file_discard_draft(const char *path);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 

@@ -12,35 +12,69 @@ static bool read_span(void *store, arena_t *arena, span_t span, text_t *bytes, f
     return store_read_span(store, arena, span, bytes, failure);
 }
 
-/* An export left by an earlier run could be for a wider audience, and be sent on with this one. */
-static bool remove_stale(const char *path, failure_t *failure) {
-    return remove(path) == 0 || errno == ENOENT ||
-           FAIL(failure, "cannot remove the earlier '%s': %s", path, strerror(errno));
-}
-
-static bool write_files(arena_t *arena, const report_job_t *job, const disclosure_t *disclosure,
-                        failure_t *failure) {
+/* Appends the paths of the drafts to `drafted`. */
+static bool write_drafts(arena_t *arena, const report_job_t *job, const disclosure_t *disclosure,
+                         texts_t *drafted, failure_t *failure) {
     buffer_t contents = {0};
     buffer_t sums = {0};
-    bool written = folder_make(job->output, failure);
+    bool written = true;
     for (const writer_t *const *writer = writer_table; written && *writer; writer++) {
-        const char *path = path_join(arena, job->output, (*writer)->file);
         if (!writer_is_wanted(*writer, job->exports)) {
-            written = remove_stale(path, failure);
             continue;
         }
+        const char *path = path_join(arena, job->output, (*writer)->file);
         contents.size = 0;
         (*writer)->write(&contents, disclosure);
-        written = file_write(path, buffer_text(&contents), failure);
+        written = file_write_draft(path, buffer_text(&contents), failure);
+        LIST_PUSH(arena, drafted, text_from(path));
         buffer_format(&sums, "%s  %s\n",
                       digest_format(arena, digest_of(buffer_text(&contents))).data,
                       (*writer)->file);
     }
-    written = written && file_write(path_join(arena, job->output, REPORT_SUMS_FILE),
-                                    buffer_text(&sums), failure);
+    const char *sums_path = path_join(arena, job->output, REPORT_SUMS_FILE);
+    written = written && file_write_draft(sums_path, buffer_text(&sums), failure);
+    LIST_PUSH(arena, drafted, text_from(sums_path));
     buffer_release(&contents);
     buffer_release(&sums);
     return written;
+}
+
+/* The folder never holds files of two runs: the earlier could be for a wider audience, and be sent
+ * on with these. */
+static bool remove_earlier(texts_t paths, failure_t *failure) {
+    LIST_EACH (const text_t, path, paths) {
+        if (remove(path->data) != 0 && errno != ENOENT) {
+            return FAIL(failure, "cannot remove the earlier '%s': %s", path->data, strerror(errno));
+        }
+    }
+    return true;
+}
+
+/* Of every file that a run may write. */
+static texts_t report_paths(arena_t *arena, const char *folder) {
+    texts_t paths = {0};
+    LIST_PUSH(arena, &paths, text_from(path_join(arena, folder, REPORT_SUMS_FILE)));
+    for (const writer_t *const *writer = writer_table; *writer; writer++) {
+        LIST_PUSH(arena, &paths, text_from(path_join(arena, folder, (*writer)->file)));
+    }
+    return paths;
+}
+
+static bool write_files(arena_t *arena, const report_job_t *job, const disclosure_t *disclosure,
+                        failure_t *failure) {
+    texts_t paths = report_paths(arena, job->output);
+    texts_t drafted = {0};
+    bool done = folder_make(job->output, failure) &&
+                write_drafts(arena, job, disclosure, &drafted, failure) &&
+                remove_earlier(paths, failure);
+    LIST_EACH (const text_t, path, drafted) {
+        done = done && file_publish_draft(path->data, failure);
+    }
+    /* Also those that a killed run left. */
+    LIST_EACH (const text_t, path, paths) {
+        file_discard_draft(path->data);
+    }
+    return done;
 }
 
 static json_t *build_and_write(arena_t *arena, const report_job_t *job,

@@ -1,5 +1,4 @@
-/* An ingest that is killed, interrupted or out of room leaves a store that a second run completes.
- */
+/* A run that is killed, interrupted or out of room leaves what a second run completes. */
 #include "base/stamp.h"
 #include "tests/support/evidence.h"
 
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #define KILLS 100
+#define KILLS_OF_ANALYSE 30
 
 /* Enough to tell two stores apart. */
 static text_t contents_of_store(void) {
@@ -28,7 +28,7 @@ static int64_t now_us(void) {
 }
 
 /* A write past `most_bytes` fails, as it does on a full disk. */
-static pid_t start_ingest(rlim_t most_bytes) {
+static pid_t start(rlim_t most_bytes, const char *const *arguments) {
     pid_t child = fork();
     if (child == 0) {
         int log = open("output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
@@ -37,11 +37,18 @@ static pid_t start_ingest(rlim_t most_bytes) {
         signal(SIGXFSZ, SIG_IGN);
         signal(SIGINT, SIG_DFL);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){most_bytes, most_bytes});
-        execl(SANDTRAIL_BINARY, "sandtrail", "ingest", "case.db", "logs", NULL);
+        execv(SANDTRAIL_BINARY, (char *const *)arguments);
         _exit(127);
     }
     cr_assert_gt(child, 0);
     return child;
+}
+
+#define START(most_bytes, ...)                                                                     \
+    start(most_bytes, (const char *const[]){"sandtrail", __VA_ARGS__, NULL})
+
+static pid_t start_ingest(rlim_t most_bytes) {
+    return START(most_bytes, "ingest", "case.db", "logs");
 }
 
 static int status_of(pid_t child) {
@@ -87,21 +94,25 @@ static void assert_recovers(const scene_t *scene) {
     assert_text(contents_of_store(), scene->expected.data);
 }
 
-/* Only signals that struck count, so that a quick run cannot make this pass. */
+/* Signals `child` at a random moment of `*duration_us`. Callers count only the signals that struck,
+ * so that a quick run cannot make a test pass; a miss shortens the duration. */
+static bool strikes(pid_t child, int signal_number, int64_t *duration_us) {
+    static unsigned seed = 8;
+    usleep((useconds_t)(rand_r(&seed) % *duration_us));
+    kill(child, signal_number);
+    bool struck = WIFSIGNALED(status_of(child));
+    *duration_us -= struck ? 0 : *duration_us / 10;
+    return struck;
+}
+
 static void strike(int signal_number, unsigned times) {
     scene_t scene = set_scene();
-    unsigned seed = 8;
     for (unsigned struck = 0; struck < times;) {
         start_over(&scene, struck % 2);
-        pid_t child = start_ingest(RLIM_INFINITY);
-        usleep((useconds_t)(rand_r(&seed) % scene.duration_us));
-        kill(child, signal_number);
-        if (!WIFSIGNALED(status_of(child))) {
-            scene.duration_us -= scene.duration_us / 10;
-            continue;
+        if (strikes(start_ingest(RLIM_INFINITY), signal_number, &scene.duration_us)) {
+            assert_recovers(&scene);
+            struck++;
         }
-        assert_recovers(&scene);
-        struck++;
     }
 }
 
@@ -124,4 +135,52 @@ Test(faults, a_full_disk_is_reported_and_loses_nothing) {
         assert_contains(test_read("output"), "cannot use the store 'case.db'");
         assert_recovers(&scene);
     }
+}
+
+static const char *const reports[] = {"disclosure.json", "disclosure.html", "disclosure.md",
+                                      "SHA256SUMS"};
+
+/* Of the reports in "out", each of which must be the same as its namesake in "expected". */
+static size_t count_expected_reports(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        if (access(arena_format(test_arena(), "out/%s", reports[i]).data, F_OK) == 0) {
+            cr_assert(
+                text_equal(test_read_in("out", reports[i]), test_read_in("expected", reports[i])),
+                "%s differs", reports[i]);
+            count++;
+        }
+    }
+    return count;
+}
+
+Test(faults, a_killed_analysis_leaves_only_whole_reports) {
+    const char *sample = test_copy("samples/synthetic/l1-failed", "case");
+    cr_assert_eq(chdir(test_path("")), 0);
+    int64_t duration_us = -now_us();
+    output_of(SANDTRAIL("analyse", sample, "-o", "expected"));
+    duration_us += now_us();
+    for (unsigned struck = 0; struck < KILLS_OF_ANALYSE;) {
+        if (struck % 2) {
+            output_of(RUN("rm", "-r", "out"));
+        }
+        struck +=
+            strikes(START(RLIM_INFINITY, "analyse", sample, "-o", "out"), SIGKILL, &duration_us);
+        count_expected_reports();
+        output_of(SANDTRAIL("analyse", sample, "-o", "out"));
+        cr_assert_eq(count_expected_reports(), COUNT_OF(reports));
+    }
+}
+
+Test(faults, a_failed_write_leaves_no_mix_of_two_audiences_reports) {
+    test_analyse(test_copy("samples/synthetic/l1-failed", "case"));
+    cr_assert_eq(chdir(test_path("")), 0);
+    output_of(RUN("cp", "-r", "out", "expected"));
+    output_of(RUN("mkdir", "out/disclosure.json.partial")); /* in the way of the third report */
+    text_t listing = output_of(RUN("ls", "out"));
+    run_t run = SANDTRAIL("report", "out/case.db", "-o", "out", "--for", "public");
+    cr_assert_eq(run.status, 1);
+    assert_contains(run.err, "cannot write 'out/disclosure.json'");
+    cr_assert_eq(count_expected_reports(), COUNT_OF(reports));
+    assert_text(output_of(RUN("ls", "out")), listing.data);
 }
