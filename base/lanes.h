@@ -30,6 +30,13 @@ static inline bool lanes_any(lane_truths_t truths) {
     return halves[0] | halves[1];
 }
 
+static inline size_t lanes_count(lane_truths_t truths) {
+    const uint64_t ones = UINT64_MAX / 255;
+    uint64_t halves[2];
+    memcpy(halves, &truths, sizeof halves);
+    return ((halves[0] & ones) + (halves[1] & ones)) * ones >> 56;
+}
+
 /* Bit N is set when lane N holds. */
 static inline uint64_t lanes_bits(lane_truths_t truths) {
     /* Each lane keeps the bit of its own number, and the product sums them in its top byte. */

@@ -19,9 +19,14 @@
 #define LIMIT_SETTINGS_BYTES (16 * MIB)
 /* Archives and compression inside one another. */
 #define LIMIT_ARCHIVE_DEPTH 8
-/* Unpacked bytes for each saved byte, applied once a file has unpacked to the floor. */
+/* Unpacked bytes for each saved byte: of the whole file once it has unpacked to the first floor,
+ * and of the part read so far once it has to the second. */
 #define LIMIT_EXPANSION_RATIO 1000
 #define LIMIT_EXPANSION_FLOOR_BYTES (256 * MIB)
+#define LIMIT_EXPANSION_PART_FLOOR_BYTES (1024 * MIB)
+/* Unpacked lines for each saved byte read so far, once past the floor. */
+#define LIMIT_EXPANSION_LINE_RATIO 10
+#define LIMIT_EXPANSION_FLOOR_LINES 1048576
 /* Encodings inside one another, and the bytes decoded from one text, when looking for secrets. */
 #define LIMIT_DECODE_DEPTH 4
 #define LIMIT_DECODE_BYTES (16 * MIB)

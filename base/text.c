@@ -65,6 +65,18 @@ size_t text_find_last_byte(text_t text, char byte) {
     return offset_of(text, text.size ? memrchr(text.data, byte, text.size) : NULL);
 }
 
+size_t text_count_byte(text_t text, char byte) {
+    size_t count = 0;
+    size_t at = 0;
+    for (; at + LANES <= text.size; at += LANES) {
+        count += lanes_count(lanes_load(text.data + at) == (uint8_t)byte);
+    }
+    for (; at < text.size; at++) {
+        count += text.data[at] == byte;
+    }
+    return count;
+}
+
 bool text_contains(text_t text, text_t needle) {
     return text_find(text, needle) != TEXT_NOT_FOUND;
 }

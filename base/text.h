@@ -125,6 +125,7 @@ size_t text_find(text_t text, text_t needle);
 size_t text_find_byte(text_t text, char byte);
 size_t text_find_last_byte(text_t text, char byte);
 bool text_contains(text_t text, text_t needle);
+size_t text_count_byte(text_t text, char byte);
 
 /* Without ASCII white space at either end. */
 text_t text_trim(text_t text);

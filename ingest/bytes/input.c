@@ -23,20 +23,14 @@ void trouble_report(trouble_t *trouble, note_kind_t kind, const char *format, ..
 }
 
 static size_t pull_allowed(input_t *input, char *into, size_t size) {
-    size_t pulled = input->ended ? 0 : input->pull(input, into, size);
-    if (input->allowance && pulled > *input->allowance) {
-        trouble_report(input->trouble, NOTE_LIMIT,
-                       "the rest was left out: the file unpacks to over %d times its size",
-                       LIMIT_EXPANSION_RATIO);
-        pulled = *input->allowance;
-        input->ended = true;
+    text_t pulled = {into, input->ended ? 0 : input->pull(input, into, size)};
+    const char *limit = input->expansion ? expansion_admit(input->expansion, &pulled) : NULL;
+    if (limit) {
+        trouble_report(input->trouble, NOTE_LIMIT, "the rest was left out: %s", limit);
     }
-    if (input->allowance) {
-        *input->allowance -= pulled;
-    }
-    input->given += pulled;
-    input->ended |= pulled == 0;
-    return pulled;
+    input->given += pulled.size;
+    input->ended |= limit || pulled.size == 0;
+    return pulled.size;
 }
 
 size_t input_read(input_t *input, char *into, size_t size) {

@@ -2,6 +2,7 @@
  * decompressor that feeds an archive reader. Each kind embeds an input_t as its first member. */
 #pragma once
 
+#include "ingest/bytes/expansion.h"
 #include "ingest/files.h"
 #include "model/source.h"
 
@@ -22,8 +23,8 @@ typedef struct input {
     /* Optional: as lseek. */
     int64_t (*seek)(struct input *input, int64_t offset, int whence);
     trouble_t *trouble;
-    uint64_t *allowance; /* optional: the bytes that it may still give */
-    uint64_t given;      /* bytes so far */
+    expansion_t *expansion; /* optional: the limit on what it may give */
+    uint64_t given;         /* bytes so far */
     bool ended;
     text_t peeked;
     char peek_room[INPUT_PEEK_BYTES + INPUT_LEAST_ROOM];

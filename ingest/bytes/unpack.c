@@ -36,7 +36,7 @@ typedef struct {
     buffer_t member;
     size_t innermost;
     uint32_t leaves;
-    uint64_t allowance;
+    expansion_t expansion;
 } walk_t;
 
 /* As an input, it gives the bytes of the current member. */
@@ -137,7 +137,7 @@ static bool walk_member(walk_t *walk, reader_t *reader, struct archive_entry *en
                         unsigned depth) {
     trouble_t *trouble = reader->packed->trouble;
     reader->input =
-        (input_t){.pull = pull_member, .trouble = trouble, .allowance = &walk->allowance};
+        (input_t){.pull = pull_member, .trouble = trouble, .expansion = &walk->expansion};
     bool going = true;
     if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry)) {
         going = descend(walk, &reader->input, depth + 1);
@@ -173,7 +173,7 @@ static bool walk_container(walk_t *walk, input_t *packed, const container_t *con
                            unsigned depth) {
     reader_t *reader = memory_alloc(1, sizeof *reader);
     reader->input =
-        (input_t){.pull = pull_member, .trouble = packed->trouble, .allowance = &walk->allowance};
+        (input_t){.pull = pull_member, .trouble = packed->trouble, .expansion = &walk->expansion};
     reader->packed = packed;
     reader->container = container;
     reader->left = -1;
@@ -221,7 +221,7 @@ static bool descend(walk_t *walk, input_t *input, unsigned depth) {
         return walk_container(walk, input, container, depth);
     }
     input_t *decoder = decoder_open(input);
-    decoder->allowance = &walk->allowance;
+    decoder->expansion = &walk->expansion;
     bool going = descend(walk, decoder, depth + 1);
     decoder_close(decoder);
     return going;
@@ -233,12 +233,10 @@ bool unpack_is_plain(input_t *input) {
 
 void unpack_walk(saved_input_t *saved, bool (*visit)(void *context, const leaf_t *leaf),
                  void *context) {
-    uint64_t allowance = saved->size * LIMIT_EXPANSION_RATIO;
     walk_t walk = {
         .visit = visit,
         .context = context,
-        .allowance =
-            allowance > LIMIT_EXPANSION_FLOOR_BYTES ? allowance : LIMIT_EXPANSION_FLOOR_BYTES,
+        .expansion = {.packed_size = saved->size, .packed_so_far = &saved->input.given},
     };
     descend(&walk, &saved->input, 0);
     buffer_release(&walk.member);

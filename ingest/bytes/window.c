@@ -8,7 +8,7 @@
 #define LARGEST_READ_BYTES (256 * KIB)
 
 bool window_is_full(const window_t *window) {
-    return window->buffer.size - window->at > LIMIT_RECORD_BYTES;
+    return window->buffer.size - (window->pinned ? 0 : window->at) > LIMIT_RECORD_BYTES;
 }
 
 bool window_fill(window_t *window) {
@@ -69,10 +69,10 @@ void window_advance(window_t *window, size_t size) {
     text_t passed = text_slice(window_rest(window), 0, size);
     window->at += passed.size;
     window->offset += passed.size;
-    for (size_t found; (found = text_find_byte(passed, line_break(window))) != TEXT_NOT_FOUND;) {
-        passed = text_skip(passed, found + 1);
-        window->lines++;
-        window->line_start = window->offset - passed.size;
+    size_t last = text_find_last_byte(passed, line_break(window));
+    if (last != TEXT_NOT_FOUND) {
+        window->lines += text_count_byte(passed, line_break(window));
+        window->line_start = window->offset - (passed.size - last - 1);
     }
 }
 

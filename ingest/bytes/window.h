@@ -27,7 +27,7 @@ static inline text_t window_rest(const window_t *window) {
     return text_skip(buffer_text(&window->buffer), window->at);
 }
 
-/* Whether the rest is already longer than any record may be. */
+/* Whether it already holds more than any record may be. */
 bool window_is_full(const window_t *window);
 /* Lengthens the rest. False at the end of the input, or when the window is full. */
 bool window_fill(window_t *window);

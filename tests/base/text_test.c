@@ -97,3 +97,12 @@ Test(text, puts_exactly_its_bytes_at_every_length) {
         cr_assert(text_equal(text_from(room), text_slice(lowered, 0, size)));
     }
 }
+
+Test(text, counts_a_byte_at_every_length) {
+    char bytes[50];
+    memset(bytes, '\x8a', sizeof bytes);
+    for (size_t size = 0; size <= sizeof bytes; size++) {
+        cr_assert_eq(text_count_byte((text_t){bytes, size}, '\x8a'), size);
+        cr_assert_eq(text_count_byte((text_t){bytes, size}, '\n'), 0);
+    }
+}

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "tests/support/evidence.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +91,16 @@ Test(ingest_command, a_bomb_is_cut_off_and_the_rest_is_read) {
     assert_contains(run.err, "limit: the rest was left out: the file unpacks to over 1000 times");
     cr_assert_leq(value_integer(stored_source("logs/bomb"), "size", 0),
                   (int64_t)LIMIT_EXPANSION_FLOOR_BYTES);
+}
+
+Test(ingest_command, detection_does_not_hold_all_of_a_hole) {
+    text_t hole =
+        repeat_text(compress_with("gzip", (text_t){arena_alloc(test_arena(), MIB, 1), MIB}), 900);
+    test_write("a.log", join_texts(compress_with("gzip", access_lines(1, 1)), hole));
+    assert_contains(output_of(ingest_here("a.log")), "1 event in 1 file");
+    struct rusage usage;
+    cr_assert_eq(getrusage(RUSAGE_CHILDREN, &usage), 0);
+    cr_assert_lt(usage.ru_maxrss / 1024, 700, "took %ld MiB", usage.ru_maxrss / 1024);
 }
 
 Test(ingest_command, an_endless_line_hides_no_other) {
