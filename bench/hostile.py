@@ -50,6 +50,11 @@ def make_own_ancestor(path: Path) -> None:
         for pid, parent in families))
 
 
+def make_cluster_flood(path: Path) -> None:
+    record = (inputs.SAMPLE / "hub/kubernetes/audit.log").read_bytes().splitlines(True)[0]
+    inputs.write(path, [record.replace(b'"auditID":"', b'"auditID":"f')] * 1_000_000)
+
+
 @dataclass
 class Trial:
     file: str
@@ -65,6 +70,7 @@ TRIALS = [
     Trial("hub/brackets.json", make_brackets, "limit"),
     Trial("lab/own-ancestor.log", make_own_ancestor),
     Trial("hub/flood.log", lambda path: inputs.write(path, [REQUEST] * 1_000_000)),
+    Trial("hub/cluster-flood.log", make_cluster_flood),
     Trial("lab/loop", lambda path: path.symlink_to(path.name), "link"),
     Trial("lab/fifo.log", os.mkfifo, "regular file"),
 ]

@@ -155,9 +155,14 @@ static void load_pack(loader_t *loader, const source_place_t *place, int64_t fir
     query_stop(&repeats);
 }
 
+/* A pack stays in memory for its events' sake, so one of nothing but duplicates is passed over. */
 static void load_packs(loader_t *loader, const source_place_t *place) {
-    query_t query = query_start(loader->store, "SELECT first_event, size, frame FROM stored_pack "
-                                               "WHERE source = ? ORDER BY first_part");
+    query_t query = query_start(
+        loader->store,
+        "SELECT first_event, size, frame FROM stored_pack WHERE source = ? AND count > ("
+        "  SELECT count(*) FROM stored_repeat"
+        "  WHERE event >= first_event AND event < first_event + count AND occurrence IS NULL"
+        ") ORDER BY first_part");
     query_integer(&query, place->id);
     while (query_row(&query)) {
         int64_t first_event = row_below(&query, UINT32_MAX);
