@@ -36,6 +36,7 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "small-transcripts": lambda path: inputs.small_transcripts(path, 141_000),
     "access.db": lambda path: make_store(path, "access.log"),
     "case": lambda path: inputs.tiled_case(path, CALLS),
+    "case-x10": lambda path: inputs.tiled_case(path, 10 * CALLS),
 }
 
 LIST_CALLS = ('(select(.type == "assistant") | .message.content[] | select(.type == "tool_use")),'
@@ -61,6 +62,10 @@ def replay(path: str) -> str:
     return f"{SANDTRAIL} replay {path} -o out/replay"
 
 
+def analyse(path: str) -> str:
+    return f"{SANDTRAIL} analyse {path} -o out/analysis"
+
+
 USUAL = [
     Benchmark("auditd", ingest("audit.log"), "aureport", "aureport -x -if audit.log", 1),
     Benchmark("cloudtrail", ingest("cloudtrail.jsonl"), "DuckDB",
@@ -71,7 +76,7 @@ USUAL = [
               " access.log", 2),
     Benchmark("replay", replay("transcripts"), "jq",
               f"jq -c {shlex.quote(LIST_CALLS)} transcripts/*", 1 / 3),
-    Benchmark("analyse", f"{SANDTRAIL} analyse case -o out/analysis", "unpack, hash, pack",
+    Benchmark("analyse", analyse("case"), "unpack, hash, pack",
               "mkfifo out/pipe; openssl sha256 out/pipe &"
               " find case -type f -exec zstd -dcf {} + | tee out/pipe | zstd -1 > out/all.zst;"
               " wait", 2, 1000),
@@ -82,6 +87,7 @@ OPTIONAL = [
               ingest("cloudtrail.jsonl"), 12),
     Benchmark("access-x10", ingest("access-x10.log"), "a tenth", ingest("access.log"), 12),
     Benchmark("replay-x10", replay("transcripts-x10"), "a tenth", replay("transcripts"), 12),
+    Benchmark("analyse-x10", analyse("case-x10"), "a tenth", analyse("case"), 12, 10_000),
     Benchmark("replay-store", replay("access.db")),
     Benchmark("small-transcripts", replay("small-transcripts")),
     Benchmark("sigma", replay("transcripts") + ' --rules "$SIGMA_RULES"', "built-in rules",
