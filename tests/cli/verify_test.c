@@ -57,8 +57,8 @@ Test(verify, a_changed_claim_or_citation_is_named) {
 Test(verify, another_version_is_named_only_beside_other_differences) {
     analyse_copy("samples/synthetic/l2-held");
     const char *file = test_path("out/disclosure.json");
-    output_of(
-        RUN("sed", "-i", "s/\"version\": \"" SANDTRAIL_VERSION "\"/\"version\": \"0.0.9\"/", file));
+    const char *older = "s/\"version\": \"" SANDTRAIL_VERSION "\"/\"version\": \"0.0.9\"/";
+    output_of(RUN("sed", "-i", older, file));
     assert_contains(test_read(file), "0.0.9");
     output_of(SANDTRAIL("verify", test_path("out/case.db"), "--disclosure", file));
 
