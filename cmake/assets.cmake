@@ -27,6 +27,8 @@ asset_table:
 .section .note.GNU-stack,"",%progbits
 ]])
   list(TRANSFORM paths PREPEND ${PROJECT_SOURCE_DIR}/)
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}")
+  # The C compiler's flags reach the assembler too, and clang would warn of each one.
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}"
+                              COMPILE_OPTIONS -Wno-unused-command-line-argument)
   set(${output_variable} ${source} PARENT_SCOPE)
 endfunction()
