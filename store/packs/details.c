@@ -81,7 +81,10 @@ bool details_split(text_t details, uint32_t count, text_t *each) {
     while (packed.rest.size > 0 && !packed.broken) {
         uint32_t index = packed_below(&packed, count);
         uint32_t size = 0;
-        text_put((char *)&size, packed_bytes(&packed, sizeof size));
+        text_t bytes = packed_bytes(&packed, sizeof size);
+        if (!packed.broken) {
+            memcpy(&size, bytes.data, sizeof size);
+        }
         each[index] = packed_bytes(&packed, le32toh(size));
     }
     return !packed.broken;
