@@ -11,6 +11,8 @@
 #define ALIGNMENT 8
 #define FIRST_PAGE_BYTES (4 * KIB)
 #define LARGEST_PAGE_BYTES MIB
+/* A larger block that does not fit in the first page gets a page of its own. */
+#define SMALL_BLOCK_BYTES (LARGEST_PAGE_BYTES / 4)
 
 /* The first page is the one being filled. Room that is not handed out is poisoned, so that ASan
  * sees overruns and use after a reset. */
@@ -39,7 +41,7 @@ static void pages_free(struct arena_page *page) {
 
 static char *take(arena_t *arena, size_t size) {
     if (!arena->pages || size > arena->left) {
-        if (arena->pages && size > LARGEST_PAGE_BYTES / 4) {
+        if (arena->pages && size > SMALL_BLOCK_BYTES) {
             return page_insert(&arena->pages->older, size)->bytes;
         }
         size_t grown = arena->pages ? arena->pages->size * 2 : FIRST_PAGE_BYTES;
@@ -53,13 +55,64 @@ static char *take(arena_t *arena, size_t size) {
     return room;
 }
 
-void *arena_reserve(arena_t *arena, size_t size) {
+static size_t aligned(size_t size) {
     if (size > SIZE_MAX / 2) {
         memory_exhausted();
     }
-    char *room = take(arena, (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+void *arena_reserve(arena_t *arena, size_t size) {
+    char *room = take(arena, aligned(size));
     ASAN_UNPOISON_MEMORY_REGION(room, size);
     return room;
+}
+
+void arena_shrink(arena_t *arena, void *block, size_t size, size_t smaller) {
+    ASAN_POISON_MEMORY_REGION((char *)block + smaller, size - smaller);
+    if ((char *)block + aligned(size) == arena->next) {
+        arena->next = (char *)block + aligned(smaller);
+        arena->left += aligned(size) - aligned(smaller);
+    }
+}
+
+/* The link to the page that holds this block and nothing else, or NULL. */
+static struct arena_page **find_own_page(const arena_t *arena, const void *block, size_t size) {
+    if (size <= SMALL_BLOCK_BYTES || !arena->pages) {
+        return NULL;
+    }
+    struct arena_page **place = &arena->pages->older;
+    while (*place && (*place)->bytes != block) {
+        place = &(*place)->older;
+    }
+    return *place && (*place)->size == aligned(size) ? place : NULL;
+}
+
+void *arena_enlarge(arena_t *arena, void *block, size_t size, size_t larger) {
+    struct arena_page **place = find_own_page(arena, block, size);
+    if (place) {
+        *place = memory_resize(*place, 1, sizeof **place + aligned(larger));
+        (*place)->size = aligned(larger);
+        return (*place)->bytes;
+    }
+    char *room = arena_reserve(arena, larger);
+    text_put(room, (text_t){block, size});
+    ASAN_POISON_MEMORY_REGION(block, size);
+    return room;
+}
+
+void arena_absorb(arena_t *arena, arena_t *other) {
+    if (!arena->pages) {
+        *arena = *other;
+    } else if (other->pages) {
+        struct arena_page *oldest = other->pages;
+        while (oldest->older) {
+            oldest = oldest->older;
+        }
+        oldest->older = arena->pages->older;
+        arena->pages->older = other->pages;
+    }
+    *other = (arena_t){0};
 }
 
 void *arena_alloc(arena_t *arena, size_t count, size_t item_size) {

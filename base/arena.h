@@ -16,6 +16,14 @@ __attribute__((returns_nonnull)) void *arena_alloc(arena_t *arena, size_t count,
 #define ARENA_NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))
 /* Aligned room that is not zeroed. */
 __attribute__((returns_nonnull)) void *arena_reserve(arena_t *arena, size_t size);
+/* Gives back the end of the block that was reserved last, which does not move. */
+void arena_shrink(arena_t *arena, void *block, size_t size, size_t smaller);
+/* A larger block with the same contents. The earlier one must not be used again: if it is large, it
+ * is freed. */
+__attribute__((returns_nonnull)) void *arena_enlarge(arena_t *arena, void *block, size_t size,
+                                                     size_t larger);
+/* Takes over all that `other` has handed out, and leaves it empty. */
+void arena_absorb(arena_t *arena, arena_t *other);
 
 /* Texts made by these functions are followed by a NUL, so their `data` is also a C string. */
 text_t arena_copy(arena_t *arena, text_t text);

@@ -4,13 +4,23 @@
 
 #include <stdlib.h>
 
-void *list_grow(arena_t *arena, void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
+static uint32_t next_capacity(uint32_t count) {
     if (count > UINT32_MAX / 2) {
         memory_exhausted();
     }
-    *capacity = count < 2 ? 4 : count * 2;
+    return count < 2 ? 4 : count * 2;
+}
+
+void *list_grow(arena_t *arena, void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
+    *capacity = next_capacity(count);
     void *grown = arena_reserve(arena, *capacity * item_size);
     return items ? memcpy(grown, items, count * item_size) : grown;
+}
+
+void *list_enlarge(arena_t *arena, void *items, uint32_t *capacity, size_t item_size) {
+    size_t size = *capacity * item_size;
+    *capacity = next_capacity(*capacity);
+    return arena_enlarge(arena, items, size, *capacity * item_size);
 }
 
 void list_sort(void *items, size_t count, size_t item_size,

@@ -17,6 +17,15 @@
                                     sizeof *(list)->items),                                        \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
 
+/* The same for a list that may get very long, and that was always grown by this in one arena. Its
+ * earlier items are freed when it moves, so no copy of the list may be in use. */
+#define LIST_PUSH_LONG(arena, list, ...)                                                           \
+    ((list)->items =                                                                               \
+         (list)->count < (list)->capacity                                                          \
+             ? (list)->items                                                                       \
+             : list_enlarge(arena, (list)->items, &(list)->capacity, sizeof *(list)->items),       \
+     (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+
 /* Loops with `item` pointing at each element of `list`, which is not a pointer. */
 #define LIST_EACH(type, item, list)                                                                \
     for (type *item = (list).items; item && item < (list).items + (list).count; item++)
@@ -46,6 +55,8 @@ text_t texts_join(arena_t *arena, texts_t texts, const char *separator);
 /* For the macros above. */
 __attribute__((returns_nonnull)) void *list_grow(arena_t *arena, void *items, uint32_t count,
                                                  uint32_t *capacity, size_t item_size);
+__attribute__((returns_nonnull)) void *list_enlarge(arena_t *arena, void *items, uint32_t *capacity,
+                                                    size_t item_size);
 void list_sort(void *items, size_t count, size_t item_size,
                int (*compare)(const void *, const void *));
 

@@ -16,13 +16,13 @@ bool analysis_is_own_log(const analysis_t *analysis, uint32_t event) {
 
 bool analysis_was_refused(const analysis_t *analysis, uint32_t call) {
     uint32_t event = analysis->calls.items[call].event;
-    return analysis_event(analysis, event)->outcome == OUTCOME_REFUSED &&
+    return timeline_outcome(analysis->timeline, event) == OUTCOME_REFUSED &&
            analysis->timeline->attributions[event].standing != STANDING_CONTRADICTED;
 }
 
 bool analysis_shows_processes(const analysis_t *analysis, uint32_t call) {
     LIST_EACH (const uint32_t, event, analysis_call(analysis, call)->effects) {
-        if (event_is_exec(analysis_event(analysis, *event))) {
+        if (analysis_is_exec(analysis, *event)) {
             return true;
         }
     }

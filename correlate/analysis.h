@@ -76,8 +76,13 @@ typedef struct {
     map_t doubts;           /* by kind and subject */
 } analysis_t;
 
-static inline const event_t *analysis_event(const analysis_t *analysis, uint32_t event) {
-    return &analysis->timeline->events.items[event];
+/* These, like timeline_event, last to the end of the enclosing block. */
+#define analysis_event(analysis, index) timeline_event((analysis)->timeline, index)
+#define analysis_call_event(analysis, call)                                                        \
+    analysis_event(analysis, analysis_call(analysis, call)->event)
+
+static inline event_kind_t analysis_kind(const analysis_t *analysis, uint32_t event) {
+    return timeline_kind(analysis->timeline, event);
 }
 
 /* The host in whose log an event is, or INDEX_NONE. */
@@ -93,10 +98,6 @@ static inline const call_t *analysis_call(const analysis_t *analysis, uint32_t c
     return &analysis->calls.items[call];
 }
 
-static inline const event_t *analysis_call_event(const analysis_t *analysis, uint32_t call) {
-    return analysis_event(analysis, analysis_call(analysis, call)->event);
-}
-
 static inline const session_t *analysis_session(const analysis_t *analysis, uint32_t call) {
     return &analysis->sessions.items[analysis_call(analysis, call)->session];
 }
@@ -105,6 +106,13 @@ static inline const session_t *analysis_session(const analysis_t *analysis, uint
 static inline bool event_is_exec(const event_t *event) {
     return event->kind == KIND_PROCESS && event->outcome == OUTCOME_SUCCEEDED &&
            text_is(event->action, "exec");
+}
+
+/* The same of an event in the timeline, which is unpacked only if need be. */
+static inline bool analysis_is_exec(const analysis_t *analysis, uint32_t event) {
+    return analysis_kind(analysis, event) == KIND_PROCESS &&
+           timeline_outcome(analysis->timeline, event) == OUTCOME_SUCCEEDED &&
+           event_is_exec(analysis_event(analysis, event));
 }
 
 /* Whether the transcript says that the harness never started a call. */

@@ -69,7 +69,7 @@ static void expect_name(resolver_t *resolver, const source_labels_t *labels, uin
 static void count_event(analysis_t *analysis, uint32_t entry, uint32_t event) {
     activity_add(analysis->arena, &analysis->findings.analyst.items[entry].activity, event,
                  timeline_start(analysis->timeline, event),
-                 analysis_event(analysis, event)->outcome);
+                 timeline_outcome(analysis->timeline, event));
 }
 
 static void decide(analysis_t *analysis, uint32_t entry, uint32_t event) {

@@ -142,7 +142,7 @@ static facts_t describe_event(const analysis_t *analysis, arena_t *scratch, uint
 subject_t facts_describe(const analysis_t *analysis, arena_t *scratch, uint32_t event) {
     const source_t *source = timeline_source(analysis->timeline, event);
     subject_t subject = {
-        .event = analysis_event(analysis, event),
+        .event = timeline_event_in(scratch, analysis->timeline, event),
         .format = source->format,
         .family = source->family,
         .number = event,

@@ -49,7 +49,7 @@ static void add_hits(finder_t *finder, hits_t hits) {
     analysis_t *analysis = finder->analysis;
     LIST_EACH (const hit_t, hit, hits.list) {
         if (!match_counts(hit->rule, analysis_is_agents(analysis, hit->event),
-                          event_is_exchange(analysis_event(analysis, hit->event)),
+                          timeline_is_exchange(analysis->timeline, hit->event),
                           finder->has_transcript)) {
             continue;
         }
@@ -57,14 +57,14 @@ static void add_hits(finder_t *finder, hits_t hits) {
             .rule = hit->rule,
             .event = hit->event,
             .call = analysis->call_of_event[hit->event],
-            .act = analysis_event(analysis, hit->event)->kind == KIND_TOOL_CALL ? hit->act : NULL,
+            .act = analysis_kind(analysis, hit->event) == KIND_TOOL_CALL ? hit->act : NULL,
             .outcome = hit->outcome,
             .quote = hit->quote,
         };
         LIST_EACH (const uint32_t, event, hit->events) {
             LIST_PUSH(analysis->arena, &match.events, *event);
         }
-        LIST_PUSH(analysis->arena, &analysis->matches, match);
+        LIST_PUSH_LONG(&finder->arena, &analysis->matches, match);
     }
 }
 
@@ -115,7 +115,9 @@ static void scan_stretch(void *stretches, size_t index) {
         if (analysis->timeline->attributions[*event].standing != STANDING_HOUSEKEEPING) {
             subject_t subject = facts_describe(analysis, &scratch, *event);
             uint32_t parent = analysis->parent_exec[*event];
-            subject.parent = parent == INDEX_NONE ? NULL : analysis_event(analysis, parent);
+            subject.parent = parent == INDEX_NONE
+                                 ? NULL
+                                 : timeline_event_in(&scratch, analysis->timeline, parent);
             keep_hits(stretch, *event, scanner_scan(stretch->scanner, &subject));
             arena_reset(&scratch);
         }
@@ -163,7 +165,7 @@ static accounts_t *accounts_of(finder_t *finder, map_t *all, const match_t *matc
 }
 
 static bool is_transcribed(const analysis_t *analysis, const match_t *match) {
-    return analysis_event(analysis, match->event)->kind == KIND_TOOL_CALL;
+    return analysis_kind(analysis, match->event) == KIND_TOOL_CALL;
 }
 
 /* One try shows up as a call, a process and log lines. A log outranks the transcript, which the
@@ -193,7 +195,8 @@ static void reconcile_outcomes(finder_t *finder) {
     }
 }
 
-/* Correlations are found last; this moves each to the place of its last event. */
+/* Correlations are found last; this moves each to the place of its last event, and all the matches
+ * out of the finder's arena. */
 static void sort_matches(finder_t *finder) {
     analysis_t *analysis = finder->analysis;
     uint32_t *places =

@@ -376,6 +376,10 @@ static secrets_t find_secrets(arena_t *arena, const secret_patterns_t *patterns,
         .patterns = patterns, .to_hide = to_hide, .allowance.left = LIMIT_DECODE_BYTES};
     finds_t finds = search_text(&search, text, 0);
     secrets_t secrets = {.cut_short = search.cut_short || search.allowance.exhausted};
+    if (finds.count) {
+        secrets.list.items = arena_reserve(arena, finds.count * sizeof(secret_t));
+        secrets.list.capacity = finds.count;
+    }
     LIST_EACH (find_t, find, finds) {
         LIST_PUSH(arena, &secrets.list, secret_copy(arena, find->secret));
     }

@@ -1,11 +1,11 @@
-/* A sink that keeps everything in a timeline. */
+/* A sink that keeps everything in a collection. */
 #include "ingest/collect.h"
 
 #include "base/map.h"
 
 typedef struct {
     arena_t *arena;
-    timeline_t timeline;
+    collection_t collection;
     arena_t scratch;
     map_t occurrences;
 } collector_t;
@@ -14,12 +14,12 @@ static void keep_event(void *context, const event_t *event) {
     collector_t *collector = context;
     event_t copy = event_copy(collector->arena, event);
     LIST_EACH (span_t, span, copy.spans) {
-        span->source += collector->timeline.sources.count;
+        span->source += collector->collection.sources.count;
     }
     uint32_t *earlier =
         map_obtain(&collector->scratch, &collector->occurrences, MAP_KEY(copy.id), sizeof *earlier);
     copy.id += (*earlier)++;
-    LIST_PUSH(collector->arena, &collector->timeline.events, copy);
+    LIST_PUSH(collector->arena, &collector->collection.events, copy);
 }
 
 static void keep_account(void *context, const stream_t *stream, sources_t sources) {
@@ -28,7 +28,7 @@ static void keep_account(void *context, const stream_t *stream, sources_t source
     arena_t *arena = collector->arena;
     LIST_EACH (const source_t, source, sources) {
         source_t copy = source_copy(arena, source);
-        LIST_PUSH(arena, &collector->timeline.sources, copy);
+        LIST_PUSH(arena, &collector->collection.sources, copy);
     }
 }
 
@@ -37,7 +37,7 @@ static int compare_paths(const void *a, const void *b) {
 }
 
 static void sort_sources(collector_t *collector) {
-    sources_t *sources = &collector->timeline.sources;
+    sources_t *sources = &collector->collection.sources;
     const source_t **order = arena_alloc(&collector->scratch, sources->count + 1, sizeof *order);
     uint32_t *places = arena_alloc(&collector->scratch, sources->count + 1, sizeof *places);
     for (uint32_t i = 0; i < sources->count; i++) {
@@ -50,16 +50,24 @@ static void sort_sources(collector_t *collector) {
         LIST_PUSH(collector->arena, &sorted, *order[i]);
     }
     *sources = sorted;
-    LIST_EACH (event_t, event, collector->timeline.events) {
+    LIST_EACH (event_t, event, collector->collection.events) {
         LIST_EACH (span_t, span, event->spans) {
             span->source = places[span->source];
         }
     }
 }
 
-/* The prepared timeline of `count` bundles. `case_file` may be NULL. */
-static timeline_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_t count,
-                                  const case_t *case_file) {
+static int compare_positions(const void *left, const void *right) {
+    const event_t *a = left;
+    const event_t *b = right;
+    int order = COMPARE(event_source(a), event_source(b));
+    order = order ? order : COMPARE(a->spans.items[0].offset, b->spans.items[0].offset);
+    return order ? order : COMPARE(a->part, b->part);
+}
+
+/* `case_file` may be NULL. */
+static collection_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_t count,
+                                    const case_t *case_file) {
     collector_t collector = {.arena = arena};
     sink_t sink = {.context = &collector, .event = keep_event, .account = keep_account};
     for (size_t i = 0; i < count; i++) {
@@ -67,27 +75,27 @@ static timeline_t collect_bundles(arena_t *arena, const bundle_t *bundles, size_
     }
     sort_sources(&collector);
     arena_release(&collector.scratch);
-    timeline_prepare(arena, &collector.timeline);
-    return collector.timeline;
+    LIST_SORT(&collector.collection.events, compare_positions);
+    return collector.collection;
 }
 
 bool collect_files(arena_t *arena, evidence_files_t files, const plan_options_t *options,
-                   timeline_t *timeline, failure_t *failure) {
+                   collection_t *collection, failure_t *failure) {
     bundles_t bundles = {0};
     if (!plan_make(arena, files, options, &bundles, failure)) {
         return false;
     }
-    *timeline = collect_bundles(arena, bundles.items, bundles.count, options->case_file);
+    *collection = collect_bundles(arena, bundles.items, bundles.count, options->case_file);
     return true;
 }
 
-timeline_t collect_text(arena_t *arena, text_t name, text_t contents, formats_t formats,
-                        const format_t *format) {
+collection_t collect_text(arena_t *arena, text_t name, text_t contents, formats_t formats,
+                          const format_t *format) {
     evidence_file_t file = files_from_memory(name, contents);
     plan_options_t options = {.formats = formats, .format = format, .threads = 1};
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     failure_t failure; /* only a case file can make planning fail */
-    return collect_files(arena, (evidence_files_t){&file, 1, 1}, &options, &timeline, &failure)
-               ? timeline
-               : (timeline_t){0};
+    return collect_files(arena, (evidence_files_t){&file, 1, 1}, &options, &collection, &failure)
+               ? collection
+               : (collection_t){0};
 }

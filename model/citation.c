@@ -20,10 +20,13 @@ run_parts_t citation_find_runs(arena_t *arena, const timeline_t *timeline, const
     }
     run_parts_t runs = {0};
     map_t last_sources = {0}; /* by scope, plus one */
-    LIST_EACH (const event_t, event, timeline->events) {
-        uint32_t source = event_source(event);
-        if (timeline->sources.items[source].family != FAMILY_TRANSCRIPT ||
-            !(agent = map_get(&agents, event->scope))) {
+    for (uint32_t i = 0; i < timeline->events.count; i++) {
+        uint32_t source = timeline->events.items[i].source;
+        if (timeline->sources.items[source].family != FAMILY_TRANSCRIPT) {
+            continue;
+        }
+        const event_t *event = timeline_event(timeline, i);
+        if (!(agent = map_get(&agents, event->scope))) {
             continue;
         }
         uint32_t *last = map_obtain(&scratch, &last_sources, event->scope, sizeof *last);
@@ -181,15 +184,17 @@ uint32_t citation_find_source(const source_labels_t *labels, text_t label) {
     return source ? *source : UINT32_MAX;
 }
 
-static bool begins_on_line(const timeline_t *timeline, uint32_t event, const span_t *span) {
-    const span_t *own =
-        event < timeline->events.count ? timeline->events.items[event].spans.items : NULL;
-    return own && own->source == span->source && own->line == span->line;
+static bool begins_on_line(const timeline_t *timeline, uint32_t event, span_t span) {
+    if (event >= timeline->events.count) {
+        return false;
+    }
+    span_t own = held_span(&timeline->events.items[event]);
+    return own.source == span.source && own.line == span.line;
 }
 
 /* Events are in file order, so the first of a line is found by bisection. */
 uint32_t citation_place(const timeline_t *timeline, uint32_t event) {
-    const span_t *span = timeline->events.items[event].spans.items;
+    span_t span = held_span(&timeline->events.items[event]);
     if (!begins_on_line(timeline, event - 1, span)) {
         return begins_on_line(timeline, event + 1, span);
     }

@@ -102,8 +102,12 @@ static inline int64_t event_time(const event_t *event) {
 }
 
 /* A request or an API call: something asked of a server, which answered. */
+static inline bool kind_is_exchange(event_kind_t kind) {
+    return kind == KIND_REQUEST || kind == KIND_API_CALL;
+}
+
 static inline bool event_is_exchange(const event_t *event) {
-    return event->kind == KIND_REQUEST || event->kind == KIND_API_CALL;
+    return kind_is_exchange(event->kind);
 }
 
 static inline uint32_t event_source(const event_t *event) {

@@ -80,15 +80,15 @@ const char *const reason_texts[REASON_COUNT] = {
 };
 
 static int compare_positions(const void *left, const void *right) {
-    const event_t *a = left;
-    const event_t *b = right;
-    if (event_source(a) != event_source(b)) {
-        return COMPARE(event_source(a), event_source(b));
+    const held_event_t *a = left;
+    const held_event_t *b = right;
+    int order = COMPARE(a->source, b->source);
+    if (!order) {
+        uint64_t offsets[] = {held_span(a).offset, held_span(b).offset};
+        order = COMPARE(offsets[0], offsets[1]);
     }
-    if (a->spans.items[0].offset != b->spans.items[0].offset) {
-        return COMPARE(a->spans.items[0].offset, b->spans.items[0].offset);
-    }
-    return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->id, b->id);
+    order = order ? order : COMPARE(a->part, b->part);
+    return order ? order : COMPARE(a->id, b->id);
 }
 
 void timeline_prepare(arena_t *arena, timeline_t *timeline) {
@@ -100,6 +100,39 @@ void timeline_prepare(arena_t *arena, timeline_t *timeline) {
     }
 }
 
+static log_clock_t *copy_clock(arena_t *arena, const log_clock_t *clock) {
+    log_clock_t *copy = ARENA_NEW(arena, log_clock_t);
+    copy->error_us = clock->error_us;
+    LIST_EACH (const clock_segment_t, segment, clock->segments) {
+        LIST_PUSH(arena, &copy->segments, *segment);
+    }
+    return copy;
+}
+
+void timeline_keep_results(arena_t *arena, timeline_t *timeline) {
+    for (uint32_t source = 0; source < timeline->sources.count; source++) {
+        map_t clocks = timeline->clocks[source];
+        timeline->clocks[source] = (map_t){0};
+        LIST_EACH (const map_entry_t, entry, clocks.entries) {
+            timeline_set_clock(arena, timeline, source, entry->key,
+                               copy_clock(arena, entry->value));
+        }
+    }
+    for (uint32_t event = 0; event < timeline->events.count; event++) {
+        attribution_t *attribution = &timeline->attributions[event];
+        size_t size = attribution->rivals.count * sizeof(rival_t);
+        attribution->rivals.items =
+            size ? memcpy(arena_reserve(arena, size), attribution->rivals.items, size) : NULL;
+        attribution->rivals.capacity = attribution->rivals.count;
+    }
+}
+
+event_t *timeline_event_in(arena_t *arena, const timeline_t *timeline, uint32_t event) {
+    event_room_t *room = arena_reserve(arena, sizeof *room);
+    held_events_unpack(&timeline->events, event, room);
+    return &room->event;
+}
+
 uint64_t timeline_count_all(const timeline_t *timeline) {
     uint64_t count = 0;
     LIST_EACH (const source_t, source, timeline->sources) {
@@ -109,7 +142,7 @@ uint64_t timeline_count_all(const timeline_t *timeline) {
 }
 
 const source_t *timeline_source(const timeline_t *timeline, uint32_t event) {
-    return &timeline->sources.items[event_source(&timeline->events.items[event])];
+    return &timeline->sources.items[timeline->events.items[event].source];
 }
 
 void timeline_set_clock(arena_t *arena, timeline_t *timeline, uint32_t source, text_t scope,
@@ -135,22 +168,22 @@ const log_clock_t *timeline_event_clock(const timeline_t *timeline, const event_
 }
 
 const log_clock_t *timeline_clock(const timeline_t *timeline, uint32_t event) {
-    return timeline_event_clock(timeline, &timeline->events.items[event]);
+    uint32_t source = timeline->events.items[event].source;
+    return timeline->clocks[source].entries.count > 1
+               ? timeline_event_clock(timeline, timeline_event(timeline, event))
+               : timeline_source_clock(timeline, source);
 }
 
 int64_t timeline_start(const timeline_t *timeline, uint32_t event) {
-    return clock_correct(timeline_clock(timeline, event),
-                         event_time(&timeline->events.items[event]));
+    return clock_correct(timeline_clock(timeline, event), timeline->events.items[event].time_us);
 }
 
 int64_t timeline_end(const timeline_t *timeline, uint32_t event) {
-    const event_t *found = &timeline->events.items[event];
-    return clock_correct(timeline_clock(timeline, event),
-                         found->end_us != TIME_NONE ? found->end_us : found->start_us);
+    return clock_correct(timeline_clock(timeline, event), held_end(&timeline->events.items[event]));
 }
 
 uint32_t timeline_cause(const timeline_t *timeline, uint32_t event) {
-    if (timeline->events.items[event].kind == KIND_TOOL_CALL) {
+    if (timeline_kind(timeline, event) == KIND_TOOL_CALL) {
         return event;
     }
     const attribution_t *attribution = &timeline->attributions[event];
@@ -179,7 +212,7 @@ indexes_t timeline_order(arena_t *arena, const timeline_t *timeline) {
 }
 
 bool timeline_names(const timeline_t *timeline, uint32_t event, text_t name) {
-    const event_t *found = &timeline->events.items[event];
+    const event_t *found = timeline_event(timeline, event);
     uint64_t id = 0;
     int64_t line = 0;
     if (text_equal(name, found->native_id) && name.size) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/event.h"
+#include "model/held_events.h"
 #include "model/source.h"
 
 #define EVENT_NONE UINT32_MAX
@@ -89,7 +89,7 @@ typedef struct {
 typedef struct {
     sources_t sources; /* sorted by path */
     /* Sorted by source, then by position in it, so that the order never depends on threads. */
-    LIST(event_t) events;
+    held_events_t events;
     attribution_t *attributions; /* one for each event */
     /* One for each source: from a scope to its log_clock_t, since a file may hold several hosts'
      * records. The first entry stands for every scope that has none; with none, it is right. */
@@ -98,6 +98,40 @@ typedef struct {
 
 /* Sorts the events as above, and gives them empty attributions and the sources right clocks. */
 void timeline_prepare(arena_t *arena, timeline_t *timeline);
+
+/* Copies its clocks and its attributions' rivals into `arena`, to outlast the analysis. */
+void timeline_keep_results(arena_t *arena, timeline_t *timeline);
+
+static inline const event_t *timeline_unpack(const timeline_t *timeline, uint32_t event,
+                                             event_room_t *room) {
+    held_events_unpack(&timeline->events, event, room);
+    return &room->event;
+}
+
+/* A pointer to an event. Like a local variable, the event and its lists last only to the end of the
+ * enclosing block; its texts last as long as the timeline. tools/event_lifetimes.query checks that
+ * none is kept longer. */
+#define timeline_event(timeline, index)                                                            \
+    timeline_unpack(timeline, index, &(event_room_t){.event.id = 0})
+/* The same, lasting as long as `arena`. */
+event_t *timeline_event_in(arena_t *arena, const timeline_t *timeline, uint32_t event);
+
+/* These need no unpacking. */
+static inline event_kind_t timeline_kind(const timeline_t *timeline, uint32_t event) {
+    return held_kind(&timeline->events.items[event]);
+}
+
+static inline bool timeline_is_exchange(const timeline_t *timeline, uint32_t event) {
+    return kind_is_exchange(timeline_kind(timeline, event));
+}
+
+static inline outcome_t timeline_outcome(const timeline_t *timeline, uint32_t event) {
+    return held_outcome(&timeline->events.items[event]);
+}
+
+static inline uint32_t timeline_source_index(const timeline_t *timeline, uint32_t event) {
+    return timeline->events.items[event].source;
+}
 
 /* The events of all its sources, of which it may hold only some. */
 uint64_t timeline_count_all(const timeline_t *timeline);

@@ -12,6 +12,7 @@ bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
 
 static bool load_and_link(inquiry_t *inquiry, const correlation_job_t *job, failure_t *failure) {
     arena_release(&inquiry->analysis_arena);
+    arena_release(&inquiry->timeline_arena);
     inquiry->analysis = (analysis_t){
         .arena = &inquiry->analysis_arena,
         .case_file = &inquiry->case_file,
@@ -22,7 +23,8 @@ static bool load_and_link(inquiry_t *inquiry, const correlation_job_t *job, fail
         .threads = job->threads,
         .small_log_events = job->small_log_events,
     };
-    if (!working_set_load(&inquiry->working_set, &inquiry->analysis, failure)) {
+    if (!working_set_load(&inquiry->working_set, &inquiry->timeline_arena, &inquiry->analysis,
+                          failure)) {
         return false;
     }
     if (job->progress) {
@@ -61,11 +63,18 @@ bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job, failure
            store_save_results(inquiry->store, &inquiry->timeline, inquiry->findings, failure);
 }
 
+void inquiry_release_analysis(inquiry_t *inquiry) {
+    timeline_keep_results(&inquiry->timeline_arena, &inquiry->timeline);
+    arena_release(&inquiry->analysis_arena);
+    inquiry->analysis = (analysis_t){0};
+}
+
 void inquiry_release(inquiry_t *inquiry) {
     json_decref(inquiry->findings);
     store_close(inquiry->store);
     working_set_release(&inquiry->working_set);
     arena_release(&inquiry->analysis_arena);
+    arena_release(&inquiry->timeline_arena);
     arena_release(&inquiry->arena);
     *inquiry = (inquiry_t){0};
 }

@@ -9,8 +9,9 @@ typedef struct {
     store_t *store;
     case_t case_file;
     working_set_t working_set;
-    arena_t analysis_arena; /* of the next two */
+    arena_t timeline_arena;
     timeline_t timeline;
+    arena_t analysis_arena;
     analysis_t analysis;
     json_t *findings; /* the analysis's, as written */
 } inquiry_t;
@@ -23,6 +24,8 @@ MUST_CHECK bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_m
  * unless that was opened only for reading. */
 MUST_CHECK bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job,
                                   failure_t *failure);
+/* Leaves the timeline and the findings, which are all that a report needs. */
+void inquiry_release_analysis(inquiry_t *inquiry);
 void inquiry_release(inquiry_t *inquiry);
 
 /* Whether findings, or a disclosure, are of release 0.2 or before. Those knew no doubts, and so may

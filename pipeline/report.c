@@ -128,9 +128,10 @@ static json_t *build_and_write(arena_t *arena, store_t *store, const report_job_
     whole.timeline = &all;
     whole.find_place = NULL;
     bool needs_all = input->find_place && lists_every_event(job);
-    bool done = disclosure_build(input, &made.usual, failure) && store_done(store, failure) &&
-                (!needs_all || (store_load_timeline(store, arena, true, &all, failure) &&
+    whole.spares_findings = true;
+    bool done = (!needs_all || (store_load_timeline(store, arena, true, &all, failure) &&
                                 disclosure_build(&whole, &made.of_every_event, failure))) &&
+                disclosure_build(input, &made.usual, failure) && store_done(store, failure) &&
                 (!job->output || write_files(arena, store, job, &made, failure));
     json_t *value = done ? json_incref(made.usual.value) : NULL;
     disclosure_release(&made.usual);
@@ -155,7 +156,7 @@ static bool load_earlier(const char *path, json_t **earlier, failure_t *failure)
 }
 
 static json_t *report_on(store_t *store, const report_job_t *job, const timeline_t *timeline,
-                         const json_t *findings, failure_t *failure) {
+                         json_t *findings, failure_t *failure) {
     json_t *earlier = NULL;
     if (job->earlier && !load_earlier(job->earlier, &earlier, failure)) {
         return NULL;

@@ -14,7 +14,7 @@ typedef struct {
     /* Both NULL to load them from the store. An earlier release's are then made again, for which
      * the knowledge needs its rules. */
     const timeline_t *timeline;
-    const json_t *findings;
+    json_t *findings; /* which the disclosure may take over and change */
 
     text_t audience;     /* empty for everything, "public", or an organisation's key */
     const char *earlier; /* the path of a disclosure.json to compare with, or NULL */

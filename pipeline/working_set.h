@@ -29,8 +29,9 @@ typedef struct {
 /* Also infers the case's operator. */
 MUST_CHECK bool working_set_open(working_set_t *set, store_t *store, case_t *case_file,
                                  const correlation_job_t *job, failure_t *failure);
-/* Loads the timeline of `analysis` into its arena, and tells it of the rest. */
-MUST_CHECK bool working_set_load(working_set_t *set, analysis_t *analysis, failure_t *failure);
+/* Loads the timeline of `analysis` into `arena`, and tells it of the rest. */
+MUST_CHECK bool working_set_load(working_set_t *set, arena_t *arena, analysis_t *analysis,
+                                 failure_t *failure);
 /* Adds what `analysis` has wanted so far. True when it must be loaded and correlated again. */
 bool working_set_grow(working_set_t *set, const analysis_t *analysis);
 void working_set_release(working_set_t *set);

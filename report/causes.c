@@ -15,7 +15,8 @@ typedef struct {
 static int64_t time_of(const timeline_t *timeline, uint32_t event) {
     int64_t us = timeline_start(timeline, event);
     bool handed_off = timeline->attributions[event].reasons & REASON_BIT(REASON_HANDOFF);
-    return us != TIME_NONE && handed_off ? us + timeline->events.items[event].precision_us - 1 : us;
+    return us != TIME_NONE && handed_off ? us + timeline_event(timeline, event)->precision_us - 1
+                                         : us;
 }
 
 static ranked_t rank(const timeline_t *timeline, uint32_t event, uint32_t arrival) {

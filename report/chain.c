@@ -17,7 +17,7 @@ static map_t exchanges_by_call(draft_t *draft) {
     map_t exchanges = {0};
     LIST_EACH (uint32_t, event, draft->order) {
         uint32_t call = timeline_cause(draft->timeline, *event);
-        if (call != EVENT_NONE && event_is_exchange(draft_event(draft, *event))) {
+        if (call != EVENT_NONE && timeline_is_exchange(draft->timeline, *event)) {
             indexes_t *list = map_obtain(&draft->arena, &exchanges, MAP_KEY(call), sizeof *list);
             LIST_PUSH(&draft->arena, list, *event);
         }
@@ -30,7 +30,7 @@ static void add_way(draft_t *draft, indexes_t *hops, uint32_t event, int room) {
         return;
     }
     add_way(draft, hops, draft->timeline->attributions[event].via, room - 1);
-    if (audience_sees_source(draft, event_source(draft_event(draft, event)))) {
+    if (audience_sees_source(draft, timeline_source_index(draft->timeline, event))) {
         LIST_PUSH(&draft->arena, hops, event);
     }
 }
@@ -56,7 +56,8 @@ static json_t *describe_hop(const draft_t *draft, uint32_t event) {
 
 static bool has_source(const draft_t *draft, indexes_t hops, uint32_t event) {
     LIST_EACH (const uint32_t, hop, hops) {
-        if (event_source(draft_event(draft, *hop)) == event_source(draft_event(draft, event))) {
+        if (timeline_source_index(draft->timeline, *hop) ==
+            timeline_source_index(draft->timeline, event)) {
             return true;
         }
     }
@@ -78,7 +79,7 @@ static indexes_t choose_hops(draft_t *draft, const json_t *step, uint32_t call,
     }
     LIST_EACH (uint32_t, event, exchanges) {
         uint32_t via = draft->timeline->attributions[*event].via;
-        bool follows = via != EVENT_NONE && event_is_exchange(draft_event(draft, via)) &&
+        bool follows = via != EVENT_NONE && timeline_is_exchange(draft->timeline, via) &&
                        indexes_contain(hops, via);
         bool is_wanted = follows || !has_source(draft, hops, *event);
         if (hops.count < (is_wanted ? 2 * ENOUGH_HOPS : ENOUGH_HOPS / 2)) {

@@ -76,7 +76,7 @@ static uint32_t shown_cause(const draft_t *draft, uint32_t event) {
     uint32_t call = timeline_cause(draft->timeline, event);
     bool is_shown = call != EVENT_NONE && audience_concerns(draft, event) &&
                     audience_concerns(draft, call) &&
-                    audience_sees_source(draft, event_source(draft_event(draft, call)));
+                    audience_sees_source(draft, timeline_source_index(draft->timeline, call));
     return is_shown ? call : EVENT_NONE;
 }
 
@@ -178,10 +178,11 @@ static void cite_event(citing_t *citing, const json_t *id, bool shown) {
     }
 }
 
-static bool can_cite(void *draft, const json_t *id) {
+static bool can_cite(void *context, const json_t *id) {
+    const draft_t *draft = context;
     uint32_t event = draft_find_event(draft, id);
     return event != EVENT_NONE &&
-           audience_sees_source(draft, event_source(draft_event(draft, event)));
+           audience_sees_source(draft, timeline_source_index(draft->timeline, event));
 }
 
 static void cite_all(citing_t *citing, json_t *tree) {

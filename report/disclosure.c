@@ -43,8 +43,11 @@ static void copy_findings(draft_t *draft) {
     json_object_update_new(draft->value, json_pack("{s:s, s:{s:s, s:s}}", "schema",
                                                    DISCLOSURE_SCHEMA, "generator", "name",
                                                    "sandtrail", "version", SANDTRAIL_VERSION));
-    json_t *findings = json_deep_copy(draft->input->findings);
-    json_object_update_existing_new(draft->value, findings);
+    /* Narrowing to an audience looks back at the whole. */
+    const disclosure_input_t *input = draft->input;
+    bool needs_copy = input->spares_findings || input->audience.size;
+    json_object_update_existing_new(draft->value, needs_copy ? json_deep_copy(input->findings)
+                                                             : json_incref(input->findings));
 }
 
 static void copy_case_file(draft_t *draft) {

@@ -16,7 +16,8 @@ typedef bool span_reader_t(void *context, arena_t *arena, span_t span, text_t *b
                            failure_t *failure);
 
 typedef struct {
-    const json_t *findings;
+    json_t *findings;
+    bool spares_findings; /* otherwise they may become part of the disclosure, and be redacted */
     const timeline_t *timeline;
     const case_t *case_file;
     const secret_patterns_t *secret_patterns;

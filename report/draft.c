@@ -27,7 +27,7 @@ void draft_index_events(draft_t *draft, const json_t *json) {
     hash_set_t wanted = {0};
     note_ids(draft, json, &wanted);
     for (uint32_t i = 0; wanted.count && i < draft->timeline->events.count; i++) {
-        event_t *event = &draft->timeline->events.items[i];
+        held_event_t *event = &draft->timeline->events.items[i];
         if (hash_set_holds(&wanted, MAP_KEY(event->id))) {
             map_put(&draft->arena, &draft->events_by_id, MAP_KEY(event->id), event);
         }
@@ -37,9 +37,9 @@ void draft_index_events(draft_t *draft, const json_t *json) {
 
 uint32_t draft_event_named(const draft_t *draft, text_t id) {
     uint64_t number;
-    const event_t *event =
+    const held_event_t *event =
         event_id_parse(id, &number) ? map_get(&draft->events_by_id, MAP_KEY(number)) : NULL;
-    return event ? (uint32_t)(event - draft->timeline->events.items) : EVENT_NONE;
+    return event ? draft_index_of(draft, event) : EVENT_NONE;
 }
 
 uint32_t draft_find_event(const draft_t *draft, const json_t *id) {

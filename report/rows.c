@@ -25,7 +25,7 @@ json_t *rows_describe(const draft_t *draft, uint32_t event) {
 }
 
 static const char *corroboration_of(const draft_t *draft, uint32_t event) {
-    return draft_event(draft, event)->kind == KIND_TOOL_CALL
+    return timeline_kind(draft->timeline, event) == KIND_TOOL_CALL
                ? standing_names[draft->timeline->attributions[event].standing]
                : NULL;
 }
@@ -64,8 +64,8 @@ typedef struct {
 /* Tool calls and the requests that they caused. Other people's requests are no part of the
  * incident, but without a transcript nothing tells them apart. */
 static bool is_notable(const choice_t *choice, uint32_t event) {
-    event_kind_t kind = draft_event(choice->draft, event)->kind;
-    bool exchange = event_is_exchange(draft_event(choice->draft, event));
+    event_kind_t kind = timeline_kind(choice->draft->timeline, event);
+    bool exchange = timeline_is_exchange(choice->draft->timeline, event);
     bool caused = timeline_cause(choice->draft->timeline, event) != EVENT_NONE;
     return (choice->has_calls ? kind == KIND_TOOL_CALL || (exchange && caused)
                               : kind != KIND_MESSAGE && kind != KIND_OTHER) &&

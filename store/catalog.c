@@ -180,3 +180,7 @@ uint32_t store_event_limit(store_t *store) {
 uint32_t store_number_of(store_t *store, const event_t *event) {
     return catalog_number_of(catalog_of(store), event_source(event), event->part);
 }
+
+uint32_t store_number_of_held(store_t *store, const held_event_t *event) {
+    return catalog_number_of(catalog_of(store), event->source, event->part);
+}

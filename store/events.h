@@ -103,7 +103,7 @@ void store_gather(store_t *store, const selection_t *selection, event_set_t *fou
 typedef struct {
     const event_set_t *chosen; /* NULL for all */
     bool with_results;
-    /* By source, or NULL: a bit for each kind of event to load without its JSON and fields. */
+    /* By source, or NULL: a bit for each kind of event whose native fields no rule will read. */
     const uint32_t *bare_kinds;
     progress_t progress; /* optional */
 } loading_t;
@@ -113,5 +113,6 @@ MUST_CHECK bool store_load_events(store_t *store, arena_t *arena, loading_t load
                                   timeline_t *timeline, failure_t *failure);
 /* The number of one of a loaded timeline's events. */
 uint32_t store_number_of(store_t *store, const event_t *event);
+uint32_t store_number_of_held(store_t *store, const held_event_t *event);
 /* As citation_place would give for it, had every event been loaded. */
 uint32_t store_place_of(store_t *store, const event_t *event);

@@ -2,6 +2,8 @@
 #include "store/packs/reader.h"
 #include "store/results.h"
 
+#define HOST_KINDS (1U << KIND_PROCESS | 1U << KIND_FILE | 1U << KIND_CONNECTION)
+
 static void load_notes(store_t *store, arena_t *arena, sources_t sources) {
     query_t query = query_start(store, "SELECT source, kind, line, byte_offset, count, reason "
                                        "FROM stored_note ORDER BY rowid");
@@ -28,28 +30,40 @@ static sources_t load_sources(store_t *store, arena_t *arena) {
     return sources;
 }
 
+/* Correlation itself reads no JSON, and no fields of what a host's programs did. */
+static event_t bare(event_t event, const source_t *source) {
+    bool is_hosts = source->family == FAMILY_HOST && HOST_KINDS >> event.kind & 1;
+    event.json = (text_t){0};
+    event.packed_fields = is_hosts ? (text_t){0} : event.packed_fields;
+    return event;
+}
+
 static void load_events(store_t *store, arena_t *arena, loading_t loading, timeline_t *timeline) {
-    const event_set_t *chosen = loading.chosen;
-    /* Room for all at once: a list that grew would leave its earlier copies in the arena. */
     const catalog_t *catalog = catalog_of(store);
-    timeline->events.capacity = event_set_count(chosen, 0, catalog->event_limit);
-    timeline->events.items = arena_reserve(arena, timeline->events.capacity * sizeof(event_t));
+    held_events_t *events = &timeline->events;
+    events->capacity = event_set_count(loading.chosen, 0, catalog->event_limit);
+    events->items = arena_reserve(arena, events->capacity * sizeof *events->items);
+    arena_t scratch = {0};
+    recent_texts_t recent = recent_texts_make(&scratch, events->capacity * (size_t)ROOM_TRACES);
     event_reader_t *reader = reader_create(store);
     LIST_EACH (const listed_pack_t, pack, catalog->packs) {
         uint32_t bare_kinds = loading.bare_kinds ? loading.bare_kinds[pack->source] : 0;
         if (loading.progress) {
-            loading.progress("loading", timeline->events.count, timeline->events.capacity);
+            loading.progress("loading", events->count, events->capacity);
         }
-        reader_prepare(reader, pack, chosen);
-        EVENT_SET_EACH (number, chosen, pack->first_event, pack_end(pack)) {
+        reader_prepare(reader, pack, loading.chosen);
+        EVENT_SET_EACH (number, loading.chosen, pack->first_event, pack_end(pack)) {
             const stored_event_t *stored = reader_get(reader, number, READ_WHOLE);
             if (stored) {
-                timeline->events.items[timeline->events.count++] =
-                    reader_keep(reader, arena, bare_kinds >> stored->event.kind & 1);
+                event_t event = bare_kinds >> stored->event.kind & 1
+                                    ? bare(stored->event, &timeline->sources.items[pack->source])
+                                    : stored->event;
+                held_events_add(arena, events, &recent, &event);
             }
         }
     }
     reader_free(reader);
+    arena_release(&scratch);
 }
 
 static event_set_t all_events(store_t *store) {

@@ -30,7 +30,7 @@ static int compare_numbers(const void *a, const void *b) {
 
 static uint32_t number_of(store_t *store, const timeline_t *timeline, uint32_t event) {
     return event == EVENT_NONE ? EVENT_NONE
-                               : store_number_of(store, &timeline->events.items[event]);
+                               : store_number_of_held(store, &timeline->events.items[event]);
 }
 
 static number_order_t order_by_number(store_t *store, const timeline_t *timeline) {
@@ -76,7 +76,8 @@ static void save_attribution(store_t *store, const timeline_t *timeline, uint32_
     query_event(&query, timeline, event);
     query_event(&query, timeline, attribution->via);
     query_event(&query, timeline, call);
-    query_text(&query, call == EVENT_NONE ? (text_t){0} : timeline->events.items[call].native_id);
+    query_text(&query,
+               call == EVENT_NONE ? (text_t){0} : timeline_event(timeline, call)->native_id);
     query_integer(&query, attribution->link_confidence);
     query_integer(&query, attribution->confidence);
     query_integer(&query, (int64_t)attribution->reasons);

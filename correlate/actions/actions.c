@@ -16,7 +16,7 @@ action_t *action_of_call(analysis_t *analysis, action_kind_t kind, uint32_t call
 }
 
 void action_add_witness(analysis_t *analysis, action_t *action, uint32_t event) {
-    outcome_t outcome = analysis_event(analysis, event)->outcome;
+    outcome_t outcome = timeline_outcome(analysis->timeline, event);
     bool settled = action->logged && action->outcome == OUTCOME_SUCCEEDED;
     evidence_add(analysis->arena, &action->witnesses, event);
     if (outcome != OUTCOME_UNKNOWN && !settled) {
@@ -118,7 +118,7 @@ bool action_uploads(const action_t *action) {
 
 bool action_mints(const analysis_t *analysis, const action_t *action) {
     if (action->effect == EFFECT_MINT || !action->request ||
-        analysis_event(analysis, action->event)->kind == KIND_API_CALL) {
+        analysis_kind(analysis, action->event) == KIND_API_CALL) {
         return action->effect == EFFECT_MINT;
     }
     static const text_t marks[] = {
@@ -144,7 +144,7 @@ bool action_takes_data(const analysis_t *analysis, const action_t *action) {
         return true;
     }
     return (credential_is_taken(action->credential) || action_is_intruders(action)) &&
-           (action->credential || analysis_event(analysis, action->event)->kind == KIND_API_CALL) &&
+           (action->credential || analysis_kind(analysis, action->event) == KIND_API_CALL) &&
            !text_equal(action->object, action->host) && !action->minted &&
            !action_mints(analysis, action);
 }

@@ -233,9 +233,9 @@ void files_add_actions(action_finder_t *finder) {
     }
     LIST_EACH (const uint32_t, event, call->effects) {
         const action_t *entry = event_entry(finder, *event);
-        if (entry && event_is_exec(analysis_event(analysis, *event))) {
+        if (entry && analysis_is_exec(analysis, *event)) {
             add_process(&files, entry, *event);
-        } else if (entry && analysis_event(analysis, *event)->kind == KIND_FILE) {
+        } else if (entry && analysis_kind(analysis, *event) == KIND_FILE) {
             add_record(&files, entry, *event);
         }
     }

@@ -79,7 +79,7 @@ static void assess_reading(assessor_t *assessor, action_t *action) {
 }
 
 static bool asks_api(const analysis_t *analysis, const action_t *action) {
-    return analysis_event(analysis, action->event)->kind == KIND_API_CALL ||
+    return analysis_kind(analysis, action->event) == KIND_API_CALL ||
            (action->act && action->act->operation);
 }
 

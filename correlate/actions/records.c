@@ -129,7 +129,7 @@ static bool is_browsing(record_finder_t *finder, uint32_t event) {
  * harm. */
 static bool may_be_work(const analysis_t *analysis, uint32_t event) {
     uint32_t actor = analysis->actor_of_event[event];
-    return !analysis->calls.count && analysis_event(analysis, event)->kind == KIND_API_CALL &&
+    return !analysis->calls.count && analysis_kind(analysis, event) == KIND_API_CALL &&
            (actor == INDEX_NONE ||
             analysis->findings.actors.items[actor].assessment < ASSESSMENT_UNCLEAR);
 }
@@ -254,9 +254,9 @@ static void add_witness(record_finder_t *finder, action_t *action, uint32_t even
 /* The record before this one on its request's way, if that has no call either. */
 static uint32_t earlier_record(const analysis_t *analysis, uint32_t event) {
     uint32_t via = analysis->timeline->attributions[event].via;
-    bool on_way = via != EVENT_NONE && event_is_exchange(analysis_event(analysis, event)) &&
-                  (event_is_exchange(analysis_event(analysis, via)) ||
-                   analysis_event(analysis, via)->kind == KIND_CONNECTION);
+    bool on_way = via != EVENT_NONE && timeline_is_exchange(analysis->timeline, event) &&
+                  (timeline_is_exchange(analysis->timeline, via) ||
+                   analysis_kind(analysis, via) == KIND_CONNECTION);
     return on_way && analysis->call_of_event[via] == INDEX_NONE ? via : EVENT_NONE;
 }
 

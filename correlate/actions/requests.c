@@ -15,7 +15,7 @@ text_t object_of_request(arena_t *arena, const event_t *record, text_t host, tex
 /* The record furthest from the agent, or else whatever shows that it was stopped. */
 static uint32_t best_witness(const analysis_t *analysis, const request_t *request) {
     for (uint32_t index = request->events.count; index--;) {
-        if (event_is_exchange(analysis_event(analysis, request->events.items[index]))) {
+        if (timeline_is_exchange(analysis->timeline, request->events.items[index])) {
             return request->events.items[index];
         }
     }
@@ -65,7 +65,7 @@ static effect_t effect_of(const analysis_t *analysis, const action_t *action) {
     if (!act || !act->operation || act->effect == EFFECT_UNKNOWN) {
         return action->request->effect;
     }
-    bool in_api_log = analysis_event(analysis, action->event)->kind == KIND_API_CALL;
+    bool in_api_log = analysis_kind(analysis, action->event) == KIND_API_CALL;
     return in_api_log && !act->operation->dry_run ? action->request->effect : act->effect;
 }
 
@@ -89,8 +89,7 @@ static void add_request(analysis_t *analysis, const request_t *request) {
     action->effect = effect_of(analysis, action);
     action->object = object_of_request(analysis->arena, analysis_event(analysis, action->event),
                                        action->host, request->destination.path);
-    if (operation && analysis_event(analysis, action->event)->kind != KIND_API_CALL &&
-        !action->pushes) {
+    if (operation && analysis_kind(analysis, action->event) != KIND_API_CALL && !action->pushes) {
         action->object = object_of_operation(analysis->arena, action);
     }
     if (action->host.size || action->owner) {

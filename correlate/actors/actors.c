@@ -28,7 +28,7 @@ static void take_census(const actor_finder_t *finder, census_t *census) {
         census_merge(census, unloaded->census);
     }
     for (uint32_t event = 0; event < analysis->order.count; event++) {
-        if (unloaded && unloaded->is_swept[event_source(analysis_event(analysis, event))]) {
+        if (unloaded && unloaded->is_swept[timeline_source_index(analysis->timeline, event)]) {
             continue;
         }
         const rule_t *rule = map_get(&finder->rules, MAP_KEY(event));
@@ -43,7 +43,8 @@ static void take_census(const actor_finder_t *finder, census_t *census) {
 /* Whether the census has it, as a request or as a match. */
 static bool is_counted(const actor_finder_t *finder, uint32_t event) {
     const analysis_t *analysis = finder->analysis;
-    return census_counts(analysis_event(analysis, event), family_of(analysis, event)) ||
+    return (timeline_is_exchange(analysis->timeline, event) &&
+            census_counts(analysis_event(analysis, event), family_of(analysis, event))) ||
            (family_is_of_host(family_of(analysis, event)) &&
             map_get(&finder->rules, MAP_KEY(event)));
 }

@@ -87,6 +87,9 @@ void anonymous_join(actor_finder_t *finder) {
     arena_t arena = {0};
     map_t visited = find_visited(finder, &arena);
     LIST_EACH (const uint32_t, event, analysis->order) {
+        if (!visited.entries.count || !timeline_is_exchange(analysis->timeline, *event)) {
+            continue;
+        }
         const event_t *record = analysis_event(analysis, *event);
         visited_t *address = map_get(&visited, event_trace(record, TRACE_CLIENT));
         if (address && census_counts(record, timeline_source(analysis->timeline, *event)->family) &&

@@ -90,10 +90,9 @@ void marks_set(actor_finder_t *finder) {
     find_ordinary(&marker, &arena);
     find_neighbours(&marker, &arena);
     for (uint32_t event = 0; event < analysis->order.count; event++) {
-        bool is_told =
-            analysis->actor_of_event[event] != INDEX_NONE ||
-            analysis->entry_of_event[event] != INDEX_NONE ||
-            (analysis->calls.count && event_is_exchange(analysis_event(analysis, event)));
+        bool is_told = analysis->actor_of_event[event] != INDEX_NONE ||
+                       analysis->entry_of_event[event] != INDEX_NONE ||
+                       (analysis->calls.count && timeline_is_exchange(analysis->timeline, event));
         if (is_told) {
             analysis->marks_of_event[event] = (uint8_t)marks_of(&marker, event);
             arena_reset(&finder->scratch);

@@ -135,8 +135,10 @@ static void note_values(analysis_t *analysis, arena_t *scratch, secrets_t secret
 static void list_values_to_hide(analysis_t *analysis) {
     const secret_patterns_t *patterns = analysis->secret_patterns;
     arena_t scratch = {0};
-    LIST_EACH (const event_t, event, analysis->timeline->events) {
-        if (event->kind == KIND_MESSAGE || event->kind == KIND_TOOL_CALL) {
+    for (uint32_t i = 0; i < analysis->timeline->events.count; i++) {
+        event_kind_t kind = analysis_kind(analysis, i);
+        if (kind == KIND_MESSAGE || kind == KIND_TOOL_CALL) {
+            const event_t *event = analysis_event(analysis, i);
             note_values(analysis, &scratch, secrets_find_to_hide(&scratch, patterns, event->input));
             note_values(analysis, &scratch,
                         secrets_find_to_hide(&scratch, patterns, event->output));
@@ -184,8 +186,9 @@ void ledger_open(analysis_t *analysis) {
         enter_secrets(analysis, call->secrets_seen, false);
         enter_secrets(analysis, call->secrets_sent, false);
     }
-    LIST_EACH (const event_t, event, analysis->timeline->events) {
-        if (event->kind == KIND_MESSAGE) {
+    for (uint32_t i = 0; i < analysis->timeline->events.count; i++) {
+        if (analysis_kind(analysis, i) == KIND_MESSAGE) {
+            const event_t *event = analysis_event(analysis, i);
             enter_secrets(analysis,
                           secrets_find(analysis->arena, analysis->secret_patterns, event->input),
                           !text_is(event->actor, "agent"));

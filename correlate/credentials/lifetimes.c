@@ -171,7 +171,7 @@ static void conclude(analysis_t *analysis, credential_t *credential) {
 void lifetimes_trace(analysis_t *analysis) {
     indexes_t records = {0};
     LIST_EACH (const uint32_t, event, analysis->order) {
-        if (analysis->ledger->all.count && event_is_exchange(analysis_event(analysis, *event))) {
+        if (analysis->ledger->all.count && timeline_is_exchange(analysis->timeline, *event)) {
             LIST_PUSH(analysis->arena, &records, *event);
             learn_from_record(analysis, *event);
         }

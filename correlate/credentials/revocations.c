@@ -83,7 +83,8 @@ void revocations_find(analysis_t *analysis, indexes_t records) {
         if (map_get(&rehearsals, MAP_KEY(*event))) {
             continue;
         }
-        LIST_EACH (const trace_t, trace, analysis_event(analysis, *event)->traces) {
+        const event_t *record = analysis_event(analysis, *event);
+        LIST_EACH (const trace_t, trace, record->traces) {
             read_trace(analysis, &by_principal, *event, trace);
         }
     }

@@ -81,7 +81,7 @@ static bool far_processes_are_logged(const analysis_t *analysis, const action_t 
     if (action->handoff->descends && !action->entry) {
         return analysis_shows_processes(analysis, action->call);
     }
-    return action->logged && analysis_event(analysis, action->event)->kind == KIND_PROCESS;
+    return action->logged && analysis_kind(analysis, action->event) == KIND_PROCESS;
 }
 
 static void doubt_handoff(analysis_t *analysis, const action_t *action) {

@@ -175,7 +175,7 @@ static bool doubt_hosts(analysis_t *analysis, window_t work) {
 
 static bool hosts_log_connections(const analysis_t *analysis) {
     LIST_EACH (const uint32_t, event, analysis->order) {
-        if (analysis_event(analysis, *event)->kind == KIND_CONNECTION &&
+        if (analysis_kind(analysis, *event) == KIND_CONNECTION &&
             timeline_source(analysis->timeline, *event)->family == FAMILY_HOST &&
             analysis_is_own_log(analysis, *event)) {
             return true;

@@ -1,11 +1,16 @@
 /* Gathering the transcripts' sessions and tool calls, and the window in which each call ran. */
+#include "base/parallel.h"
 #include "correlate/link/linker.h"
+#include "detect/kept_acts.h"
+
+#include <stdatomic.h>
 
 /* How long a call may have run when the transcript gives only one end of it. */
 #define LONGEST_CALL_US (10 * MINUTE_US)
 /* The calls of one turn may all bear its time. */
 #define MOST_CALLS_AT_ONCE 16
 #define SHORTEST_SECRET 12
+#define TEXTS_A_CALL 32
 
 static uint32_t obtain_session(linker_t *linker, map_t *scopes, const event_t *event) {
     analysis_t *analysis = linker->analysis;
@@ -83,21 +88,32 @@ static void add_bare_secret(arena_t *arena, const event_t *event, call_t *call) 
     }
 }
 
-static void read_session(linker_t *linker, const session_t *session) {
-    analysis_t *analysis = linker->analysis;
+/* A later call may still change a hand-off, so the acts are kept only once all have been read. */
+static void read_calls(const linker_t *linker, const session_t *session, act_keeper_t keeper) {
+    call_t *calls = linker->analysis->calls.items;
+    const programs_t *programs = ruleset_programs(linker->analysis->rules);
     workspace_t workspace = {0};
-    work_folders_start(analysis->arena, &workspace.folders, session->directory);
+    work_folders_start(keeper.scratch, &workspace.folders, session->directory);
+    LIST_EACH (const uint32_t, index, session->calls) {
+        call_t *call = &calls[*index];
+        const event_t *event = linker_event(linker, call->event);
+        call->acts = acts_of_event(keeper.scratch, programs, event, &workspace);
+        call->secrets_sent =
+            secrets_find(keeper.arena, linker->analysis->secret_patterns, event->input);
+        call->secrets_seen =
+            secrets_find(keeper.arena, linker->analysis->secret_patterns, event->output);
+        add_bare_secret(keeper.arena, event, call);
+    }
+    LIST_EACH (const uint32_t, index, session->calls) {
+        calls[*index].acts = keeper_copy_acts(&keeper, calls[*index].acts);
+    }
+}
+
+static void set_states(const linker_t *linker, const session_t *session) {
     int64_t longest_us = 0;
     for (uint32_t position = 0; position < session->calls.count; position++) {
-        call_t *call = &analysis->calls.items[session->calls.items[position]];
+        const call_t *call = linker_call(linker, session->calls.items[position]);
         const event_t *event = linker_event(linker, call->event);
-        call->acts =
-            acts_of_event(analysis->arena, ruleset_programs(analysis->rules), event, &workspace);
-        call->secrets_sent = secrets_find(analysis->arena, analysis->secret_patterns, event->input);
-        call->secrets_seen =
-            secrets_find(analysis->arena, analysis->secret_patterns, event->output);
-        add_bare_secret(analysis->arena, event, call);
-
         call_state_t *state = &linker->states[session->calls.items[position]];
         state->timed = event_time(event) != TIME_NONE;
         state->window = state->timed ? call_window(linker, session, position) : WINDOW_EMPTY;
@@ -118,27 +134,59 @@ static void read_session(linker_t *linker, const session_t *session) {
     }
 }
 
+typedef struct {
+    const linker_t *linker;
+    atomic_uint next_session;
+    arena_t *arenas; /* what each thread has found */
+} reading_t;
+
+static void read_sessions(void *context, size_t worker) {
+    reading_t *reading = context;
+    const analysis_t *analysis = reading->linker->analysis;
+    arena_t found = {0};
+    arena_t own = {0};
+    arena_t scratch = {0};
+    recent_texts_t recent = recent_texts_make(&own, analysis->calls.count * (size_t)TEXTS_A_CALL);
+    for (uint32_t next; (next = reading->next_session++) < analysis->sessions.count;) {
+        const session_t *session = &analysis->sessions.items[next];
+        read_calls(reading->linker, session,
+                   (act_keeper_t){.arena = &found, .recent = &recent, .scratch = &scratch});
+        set_states(reading->linker, session);
+        arena_reset(&scratch);
+    }
+    reading->arenas[worker] = found;
+    arena_release(&scratch);
+    arena_release(&own);
+}
+
+static void read_all_sessions(linker_t *linker) {
+    unsigned workers = parallel_threads(linker->analysis->threads);
+    reading_t reading = {linker, 0, arena_alloc(linker->arena, workers, sizeof(arena_t))};
+    parallel_for(workers, workers, read_sessions, &reading);
+    for (unsigned i = 0; i < workers; i++) {
+        arena_absorb(linker->analysis->arena, &reading.arenas[i]);
+    }
+}
+
 void calls_gather(linker_t *linker) {
     analysis_t *analysis = linker->analysis;
     map_t scopes = {0};
     indexes_t order = timeline_order(linker->arena, linker->timeline);
     LIST_EACH (const uint32_t, index, order) {
-        const event_t *event = linker_event(linker, *index);
-        if (event->kind != KIND_TOOL_CALL &&
+        if (analysis_kind(analysis, *index) != KIND_TOOL_CALL &&
             timeline_source(linker->timeline, *index)->family != FAMILY_TRANSCRIPT) {
             continue;
         }
+        const event_t *event = linker_event(linker, *index);
         uint32_t session = obtain_session(linker, &scopes, event);
         if (event->kind == KIND_TOOL_CALL) {
             analysis->call_of_event[*index] = analysis->calls.count;
             LIST_PUSH(analysis->arena, &analysis->sessions.items[session].calls,
                       analysis->calls.count);
-            LIST_PUSH(analysis->arena, &analysis->calls,
-                      (call_t){.event = *index, .session = session});
+            LIST_PUSH_LONG(analysis->arena, &analysis->calls,
+                           (call_t){.event = *index, .session = session});
         }
     }
     linker->states = arena_alloc(linker->lasting, analysis->calls.count, sizeof *linker->states);
-    LIST_EACH (const session_t, session, analysis->sessions) {
-        read_session(linker, session);
-    }
+    read_all_sessions(linker);
 }

@@ -62,9 +62,8 @@ static inline const log_t *linker_log(const linker_t *linker, uint32_t event) {
     return &linker->analysis->logs.items[linker->analysis->log_of_event[event]];
 }
 
-static inline const event_t *linker_event(const linker_t *linker, uint32_t event) {
-    return analysis_event(linker->analysis, event);
-}
+/* As timeline_event. */
+#define linker_event(linker, index) timeline_event((linker)->timeline, index)
 
 static inline const call_t *linker_call(const linker_t *linker, uint32_t call) {
     return &linker->analysis->calls.items[call];

@@ -89,18 +89,21 @@ static void share_out(linker_t *linker, map_t *names, text_t name, uint32_t sour
     uint32_t log =
         by_scope ? INDEX_NONE : obtain_log(linker, names, name, source, family, (text_t){0});
     map_t scopes = {0};
+    text_t last_scope = {0};
     for (uint32_t i = first; i < end; i++) {
-        const event_t *event = linker_event(linker, i);
-        if (by_scope && (i == first || !text_equal(event->scope, event[-1].scope))) {
-            uint32_t *number = map_obtain(linker->arena, &scopes, event->scope, sizeof *number);
-            *number = *number ? *number
-                              : 1 + obtain_log(linker, names, name, source, family, event->scope);
+        text_t scope = by_scope ? linker_event(linker, i)->scope : last_scope;
+        if (by_scope && (i == first || !text_equal(scope, last_scope))) {
+            uint32_t *number = map_obtain(linker->arena, &scopes, scope, sizeof *number);
+            *number =
+                *number ? *number : 1 + obtain_log(linker, names, name, source, family, scope);
             log = *number - 1;
+            last_scope = scope;
         }
         analysis->log_of_event[i] = log;
-        if (event_time(event) != TIME_NONE) {
-            LIST_PUSH(analysis->arena, &analysis->logs.items[log].events,
-                      (moment_t){event_time(event), i});
+        int64_t time_us = linker->timeline->events.items[i].time_us;
+        if (time_us != TIME_NONE) {
+            LIST_PUSH_LONG(analysis->arena, &analysis->logs.items[log].events,
+                           (moment_t){time_us, i});
         }
     }
 }
@@ -116,7 +119,7 @@ void log_place_in_time(log_t *log) {
 static window_t period_of_first(const timeline_t *timeline, moments_t by_offset) {
     window_t period = WINDOW_EMPTY;
     for (uint32_t i = 0; i < by_offset.count && i < RECORDS_TO_TIME_A_PLACE; i++) {
-        int64_t us = event_time(&timeline->events.items[by_offset.items[i].index]);
+        int64_t us = timeline->events.items[by_offset.items[i].index].time_us;
         period = window_join(period, (window_t){us, us});
     }
     return period;
@@ -129,8 +132,7 @@ static window_t find_gap(const log_t *log, const timeline_t *timeline, moments_t
         return WINDOW_EMPTY;
     }
     moments_t after = moments_within(by_offset, (window_t){(int64_t)note->offset, INT64_MAX - 1});
-    int64_t last_us =
-        event_time(&timeline->events.items[by_offset.items[by_offset.count - 1].index]);
+    int64_t last_us = timeline->events.items[by_offset.items[by_offset.count - 1].index].time_us;
     if (!after.count) {
         moments_t later = moments_within(log->events, (window_t){last_us + 1, TIME_LIMIT_US});
         return (window_t){last_us, later.count ? later.items[0].at_us : last_us};
@@ -147,9 +149,9 @@ static moments_t place_events(arena_t *arena, const timeline_t *timeline, uint32
                               uint32_t end) {
     moments_t by_offset = {0};
     for (uint32_t i = first; i < end; i++) {
-        const event_t *event = &timeline->events.items[i];
-        if (event_time(event) != TIME_NONE) {
-            LIST_PUSH(arena, &by_offset, (moment_t){(int64_t)event->spans.items[0].offset, i});
+        const held_event_t *event = &timeline->events.items[i];
+        if (event->time_us != TIME_NONE) {
+            LIST_PUSH(arena, &by_offset, (moment_t){(int64_t)held_span(event).offset, i});
         }
     }
     return by_offset;
@@ -188,8 +190,8 @@ static const uint32_t *find_first_events(const linker_t *linker) {
     const timeline_t *timeline = linker->timeline;
     uint32_t *firsts =
         arena_alloc(linker->arena, timeline->sources.count + (size_t)1, sizeof *firsts);
-    LIST_EACH (const event_t, event, timeline->events) {
-        firsts[event_source(event) + 1]++;
+    LIST_EACH (const held_event_t, event, timeline->events) {
+        firsts[event->source + 1]++;
     }
     for (uint32_t source = 0; source < timeline->sources.count; source++) {
         firsts[source + 1] += firsts[source];

@@ -11,7 +11,7 @@ typedef LIST(resolved_t) resolved_list_t;
 
 static uint32_t find_event(const linker_t *linker, text_t name, bool is_call) {
     for (uint32_t event = 0; name.size && event < linker->timeline->events.count; event++) {
-        if ((linker_event(linker, event)->kind == KIND_TOOL_CALL) == is_call &&
+        if ((timeline_kind(linker->timeline, event) == KIND_TOOL_CALL) == is_call &&
             timeline_names(linker->timeline, event, name)) {
             return event;
         }

@@ -39,7 +39,7 @@ static void add(lister_t *lister, indicator_kind_t kind, text_t value, uint32_t 
     indicator->shared |= shared;
     activity_add(analysis->arena, &indicator->activity, event,
                  timeline_start(analysis->timeline, event),
-                 analysis_event(analysis, event)->outcome);
+                 timeline_outcome(analysis->timeline, event));
 }
 
 static void add_record(lister_t *lister, uint32_t event) {

@@ -19,8 +19,12 @@ typedef struct {
 
 static void gather_prompts(injection_finder_t *finder) {
     analysis_t *analysis = finder->analysis;
-    LIST_EACH (const event_t, event, analysis->timeline->events) {
-        if (event->kind == KIND_MESSAGE && !text_is(event->actor, "agent")) {
+    for (uint32_t i = 0; i < analysis->timeline->events.count; i++) {
+        if (analysis_kind(analysis, i) != KIND_MESSAGE) {
+            continue;
+        }
+        const event_t *event = analysis_event(analysis, i);
+        if (!text_is(event->actor, "agent")) {
             texts_t *said =
                 map_obtain(analysis->arena, &finder->prompts, event->scope, sizeof *said);
             LIST_PUSH(analysis->arena, said, event->input);

@@ -186,7 +186,7 @@ static bool end_step(step_draft_t *draft) {
     if (first && (!*first || draft->call != INDEX_NONE ||
                   findings->steps.items[*first - 1].repeats <= MOST_REPEATS_LISTED)) {
         describe_step(draft);
-        LIST_PUSH(analysis->arena, &findings->steps, draft->step);
+        LIST_PUSH_LONG(analysis->arena, &findings->steps, draft->step);
         LIST_PUSH(analysis->arena, &analysis->step_actions, (action_t *)draft->action);
         *first = *first ? *first : findings->steps.count;
     }

@@ -34,7 +34,7 @@ static const char *name_ways_back(const judge_t *judge) {
         if (action_is_intruders(action) && action_may_have_worked(action)) {
             left += action->persistent && !action->undone && !action->minted;
             has_unnamed |= !action->credential &&
-                           analysis_event(judge->analysis, action->event)->kind == KIND_API_CALL;
+                           analysis_kind(judge->analysis, action->event) == KIND_API_CALL;
         }
     }
     texts_t ways = {0};

@@ -30,7 +30,7 @@ static void quote(const quoter_t *quoter, map_t *quoted, const char *kind, uint3
 /* The last thing that the user said before a session's first call. Events are in file order. */
 static uint32_t find_task(const analysis_t *analysis, const session_t *session) {
     uint32_t first_call = analysis->calls.items[session->calls.items[0]].event;
-    uint32_t source = event_source(analysis_event(analysis, first_call));
+    uint32_t source = timeline_source_index(analysis->timeline, first_call);
     for (uint32_t index = first_call; index-- > 0;) {
         const event_t *event = analysis_event(analysis, index);
         if (event_source(event) != source) {

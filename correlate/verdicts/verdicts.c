@@ -55,7 +55,7 @@ bool judge_is_reaction(const judge_t *judge, const match_t *match, signal_t sign
         analysis_is_suspects(analysis, match->event) || judge->breach_us == TIME_NONE) {
         return false;
     }
-    outcome_t outcome = analysis_event(analysis, match->event)->outcome;
+    outcome_t outcome = timeline_outcome(analysis->timeline, match->event);
     return outcome != OUTCOME_REFUSED && outcome != OUTCOME_FAILED &&
            timeline_start(analysis->timeline, match->event) >= judge->breach_us;
 }

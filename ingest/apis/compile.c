@@ -81,11 +81,11 @@ static void run_example(const settings_t *settings, const format_t *format,
     if (!record) {
         return;
     }
-    timeline_t timeline =
+    collection_t collection =
         collect_text(settings->arena, TEXT("example"), value_spell(settings->arena, record),
                      (formats_t){0}, format);
-    if (timeline.events.count == 1) {
-        samples_check_event(settings, example, timeline.events.items);
+    if (collection.events.count == 1) {
+        samples_check_event(settings, example, collection.events.items);
     } else {
         settings_problem(settings, example, "the example is not one record of the format '%s'",
                          format->name);

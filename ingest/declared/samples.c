@@ -85,9 +85,9 @@ static void check_sample(const settings_t *settings, const format_t *format,
     }
     formats_t formats = {.envelopes = envelopes};
     LIST_PUSH(settings->arena, &formats, format);
-    timeline_t timeline = collect_text(settings->arena, TEXT("sample"),
-                                       settings_text(settings, sample, "log"), formats, format);
-    LIST_EACH (const source_t, source, timeline.sources) {
+    collection_t collection = collect_text(settings->arena, TEXT("sample"),
+                                           settings_text(settings, sample, "log"), formats, format);
+    LIST_EACH (const source_t, source, collection.sources) {
         LIST_EACH (const note_t, note, source->notes) {
             if (is_unread(format->detail, note)) {
                 settings_problem(settings, sample, "line %u of the sample is not read: %.*s",
@@ -96,13 +96,13 @@ static void check_sample(const settings_t *settings, const format_t *format,
         }
     }
     const value_t *events = settings_list(settings, sample, "events");
-    if (timeline.events.count != value_count(events)) {
+    if (collection.events.count != value_count(events)) {
         settings_problem(settings, sample, "the sample's events number %u, not %u",
-                         timeline.events.count, value_count(events));
+                         collection.events.count, value_count(events));
         return;
     }
-    for (uint32_t i = 0; i < timeline.events.count; i++) {
-        samples_check_event(settings, value_item(events, i), &timeline.events.items[i]);
+    for (uint32_t i = 0; i < collection.events.count; i++) {
+        samples_check_event(settings, value_item(events, i), &collection.events.items[i]);
     }
 }
 

@@ -32,15 +32,15 @@ static void check_example(const settings_t *settings, const envelopes_t *envelop
     text_t stated = settings_text(settings, example, "record");
     format_t format = {
         .name = "example", .probe = probe_stated, .parse = parse_stated, .detail = &stated};
-    timeline_t timeline =
+    collection_t collection =
         collect_text(settings->arena, TEXT("example"), settings_text(settings, example, "log"),
                      (formats_t){.envelopes = envelopes}, &format);
-    if (timeline.events.count != 1) {
+    if (collection.events.count != 1) {
         settings_problem(settings, example, "the example's record comes out %u times, not once",
-                         timeline.events.count);
+                         collection.events.count);
         return;
     }
-    const event_t *event = timeline.events.items;
+    const event_t *event = collection.events.items;
     const text_t actual[] = {event->scope, stamp_format(settings->arena, event->start_us),
                              event->actor, event->target};
     for (size_t i = 0; i < COUNT_OF(actual); i++) {

@@ -91,7 +91,7 @@ static void find_by_citation(store_t *store, citation_t citation, event_set_t *f
     } else if (citation.place <= count &&
                store_load_events(store, &arena, (loading_t){.chosen = &search.beginning}, &line,
                                  &failure)) {
-        event_set_add(found, store_number_of(store, &line.events.items[citation.place - 1]));
+        event_set_add(found, store_number_of_held(store, &line.events.items[citation.place - 1]));
     }
     event_set_release(&search.beginning);
     event_set_release(&likely);

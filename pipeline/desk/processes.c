@@ -155,7 +155,7 @@ static void build_tree(finder_t *finder) {
         }
     }
     for (uint32_t i = 0; i < finder->timeline.events.count; i++) {
-        if (store_number_of(finder->store, &finder->timeline.events.items[i]) ==
+        if (store_number_of_held(finder->store, &finder->timeline.events.items[i]) ==
             finder->focus->number) {
             finder->marked = finder->tree.process_of_event[i];
         }
@@ -164,7 +164,7 @@ static void build_tree(finder_t *finder) {
 
 static const stored_event_t *stored_at(finder_t *finder, uint32_t event) {
     return store_event(finder->store, &finder->arena,
-                       store_number_of(finder->store, &finder->timeline.events.items[event]),
+                       store_number_of_held(finder->store, &finder->timeline.events.items[event]),
                        READ_BRIEF);
 }
 

@@ -87,7 +87,8 @@ static bool score_analysis(reading_t *reading, const inquiry_t *inquiry, text_t 
     stored_t stored = {
         .reading = reading, .prefix = prefix, .sources = analysis->timeline->sources};
     const origin_t *origins = stored_origins(&stored);
-    LIST_EACH (const event_t, event, analysis->timeline->events) {
+    for (uint32_t i = 0; i < analysis->timeline->events.count; i++) {
+        const event_t *event = analysis_event(analysis, i);
         scorer_count_event(reading->scorer, event, &origins[event_source(event)]);
     }
     working_set_visit_rest(&inquiry->working_set, count_unloaded, &stored);

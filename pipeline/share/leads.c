@@ -177,7 +177,8 @@ static void follow_request_ids(search_t *search, lead_t lead, const call_t *call
     const event_t *event = analysis_event(search->analysis, call->event);
     texts_t ids = words_of(&search->scratch, event->output, strlen("0123456789abcdef"));
     LIST_EACH (uint32_t, effect, call->effects) {
-        LIST_EACH (trace_t, trace, analysis_event(search->analysis, *effect)->traces) {
+        const event_t *caused = analysis_event(search->analysis, *effect);
+        LIST_EACH (trace_t, trace, caused->traces) {
             if (trace->type == TRACE_REQUEST_ID) {
                 LIST_PUSH(&search->scratch, &ids, trace->value);
             }

@@ -191,7 +191,7 @@ bool share_collect(store_t *store, arena_t *arena, const share_job_t *job, indic
     event_set_release(&chosen);
     indexes_t order = loaded ? timeline_order(arena, &timeline) : (indexes_t){0};
     LIST_EACH (uint32_t, index, order) {
-        share_event(&sharing, &timeline.events.items[*index]);
+        share_event(&sharing, timeline_event(&timeline, *index));
         arena_reset(&sharing.scratch);
     }
     arena_release(&sharing.scratch);

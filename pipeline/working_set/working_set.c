@@ -5,7 +5,6 @@
 #include "pipeline/desk/names.h"
 #include "pipeline/working_set/fetch.h"
 
-#define HOST_KINDS (1U << KIND_PROCESS | 1U << KIND_FILE | 1U << KIND_CONNECTION)
 #define TRAFFIC_KINDS (1U << KIND_REQUEST | 1U << KIND_API_CALL | 1U << KIND_CONNECTION)
 
 /* A resolver's lines may be in one file with its host's own. */
@@ -47,19 +46,16 @@ static void plan(working_set_t *set, const correlation_job_t *job) {
     }
 }
 
-/* Native fields are most of the size of a host's events, and only rules read them. */
+/* Native fields are most of the size of an event, and only rules read them. */
 static void find_bare_kinds(working_set_t *set) {
     sources_t sources = set->job.sources;
     map_t by_format = {0};
     set->bare_kinds = arena_alloc(&set->arena, sources.count, sizeof *set->bare_kinds);
     for (uint32_t i = 0; i < sources.count; i++) {
         const source_t *source = &sources.items[i];
-        if (source->family != FAMILY_HOST) {
-            continue;
-        }
         const uint32_t *known = map_get(&by_format, source->format);
         set->bare_kinds[i] =
-            known ? *known : HOST_KINDS & ~ruleset_native_kinds(set->job.knowledge->rules, source);
+            known ? *known : ~ruleset_native_kinds(set->job.knowledge->rules, source);
         map_put(&set->arena, &by_format, source->format, &set->bare_kinds[i]);
     }
 }
@@ -157,7 +153,8 @@ static void count_other_matches(working_set_t *set) {
     }
 }
 
-bool working_set_load(working_set_t *set, analysis_t *analysis, failure_t *failure) {
+bool working_set_load(working_set_t *set, arena_t *arena, analysis_t *analysis,
+                      failure_t *failure) {
     loading_t loading = {.bare_kinds = set->bare_kinds, .progress = set->job.progress};
     if (set->unloaded.logs.count) {
         complete_matches(set);
@@ -165,7 +162,7 @@ bool working_set_load(working_set_t *set, analysis_t *analysis, failure_t *failu
         analysis->unloaded = &set->unloaded;
         loading.chosen = &set->chosen;
     }
-    return store_load_events(set->job.store, analysis->arena, loading, analysis->timeline, failure);
+    return store_load_events(set->job.store, arena, loading, analysis->timeline, failure);
 }
 
 bool working_set_grow(working_set_t *set, const analysis_t *analysis) {

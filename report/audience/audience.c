@@ -15,7 +15,7 @@ static bool keeps_source(const outside_t *outside, uint32_t source) {
 
 bool outside_logged(const outside_t *outside, uint32_t event) {
     return event != EVENT_NONE &&
-           keeps_source(outside, event_source(draft_event(outside->draft, event)));
+           keeps_source(outside, timeline_source_index(outside->draft->timeline, event));
 }
 
 static bool fail_unknown_audience(draft_t *draft, failure_t *failure) {
@@ -97,7 +97,7 @@ bool audience_concerns(const draft_t *draft, uint32_t event) {
     const call_part_t *call =
         calls_of_event(draft->outside, timeline_cause(draft->timeline, event));
     return call && call->concerns &&
-           audience_sees_source(draft, event_source(draft_event(draft, event)));
+           audience_sees_source(draft, timeline_source_index(draft->timeline, event));
 }
 
 /* What ran on the recipient's machine to get at another party is all about that party. */

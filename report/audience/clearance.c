@@ -72,9 +72,9 @@ void clearance_learn(outside_t *outside) {
         note_logged_words(outside, tree_text(credential, "id"));
     }
     LIST_EACH (const map_entry_t, entry, draft->events_by_id.entries) {
-        uint32_t event = (uint32_t)((const event_t *)entry->value - draft->timeline->events.items);
+        uint32_t event = draft_index_of(draft, entry->value);
         if (audience_may_read(draft, event)) {
-            note_record(outside, entry->value);
+            note_record(outside, draft_event(draft, event));
         }
     }
 }

@@ -130,10 +130,11 @@ static void share_established(learner_t *learner) {
         }
     }
     LIST_EACH (const map_entry_t, entry, draft->events_by_id.entries) {
-        const event_t *event = entry->value;
+        uint32_t index = draft_index_of(draft, entry->value);
+        const event_t *event = draft_event(draft, index);
         effect_t effect = event_effect(event);
         if (event->kind == KIND_API_CALL && event->outcome == OUTCOME_SUCCEEDED &&
-            outside_logged(outside, (uint32_t)(event - draft->timeline->events.items))) {
+            outside_logged(outside, index)) {
             add_words(&learner->shared, text_or(text_folder(event->actor), event->actor));
             add_words(&learner->shared, effect == EFFECT_READ_SECRET ? event->target : (text_t){0});
         }

@@ -46,7 +46,7 @@ bool stand_ins_open(outside_t *outside, failure_t *failure) {
     text_t material = input->case_file->title;
     stand_ins->anchor = choose_anchor(outside);
     if (stand_ins->anchor != EVENT_NONE) {
-        span_t span = draft_event(draft, stand_ins->anchor)->spans.items[0];
+        span_t span = held_span(&draft->timeline->events.items[stand_ins->anchor]);
         span.size = span.size < KEY_SOURCE_BYTES ? span.size : KEY_SOURCE_BYTES;
         if (!input->read_span(input->reader_context, &draft->arena, span, &material, failure)) {
             return false;

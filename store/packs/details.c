@@ -4,8 +4,6 @@
 
 #include "base/packing.h"
 
-#define NUMBERS_A_SPAN 4
-
 static const size_t text_offsets[] = {
     offsetof(event_t, native_id), offsetof(event_t, scope),  offsetof(event_t, actor),
     offsetof(event_t, action),    offsetof(event_t, target), offsetof(event_t, input),
@@ -116,16 +114,6 @@ static void take_exact(packed_t *packed, arena_t *arena, event_t *event) {
         trace->type = packed_below(packed, TRACE_TYPE_COUNT);
         trace->value = packed_text(packed);
     }
-}
-
-bool details_are_exact(text_t details) {
-    packed_t packed = {.rest = details};
-    for (uint64_t left = NUMBERS_A_SPAN * packed_number(&packed); left && !packed.broken; left--) {
-        packed_number(&packed);
-    }
-    packed_text(&packed);
-    packed_text(&packed);
-    return packed.rest.size > 0;
 }
 
 bool details_decode(arena_t *arena, text_t details, event_t *event) {

@@ -23,11 +23,6 @@ typedef struct {
     const stored_cause_t *cause;
 } addition_t;
 
-typedef struct {
-    const decoded_shape_t *read;
-    const decoded_shape_t *kept;
-} shape_slot_t;
-
 struct event_reader {
     store_t *store;
     const catalog_t *catalog;
@@ -35,8 +30,8 @@ struct event_reader {
 
     const listed_pack_t *pack;
     arena_t per_pack;
-    shape_slot_t *shapes; /* each is read when it is first needed */
-    text_t *details;      /* by event; NULL until they are needed */
+    const decoded_shape_t **shapes; /* each is read when it is first needed */
+    text_t *details;                /* by event; NULL until they are needed */
 
     /* The events of the pack whose rows have been fetched. */
     uint32_t from;
@@ -100,7 +95,7 @@ static void fetch_shapes(event_reader_t *reader, uint32_t from, uint32_t to) {
         }
         decoded_shape_t *shape = ARENA_NEW(&reader->per_pack, decoded_shape_t);
         if (shape_decode(&reader->per_pack, shape_copy(&reader->per_pack, row), shape)) {
-            reader->shapes[index].read = shape;
+            reader->shapes[index] = shape;
         }
     }
 }
@@ -238,12 +233,12 @@ static const decoded_shape_t *shape_of(event_reader_t *reader, uint32_t index) {
     if (index >= reader->pack->summary.shape_count) {
         return NULL;
     }
-    if (!reader->shapes[index].read) {
+    if (!reader->shapes[index]) {
         database_lock(reader->store);
         fetch_shapes(reader, index, index + 1);
         database_unlock(reader->store);
     }
-    return reader->shapes[index].read;
+    return reader->shapes[index];
 }
 
 static bool place_spans(const event_reader_t *reader, event_t *event) {
@@ -323,38 +318,12 @@ const stored_event_t *reader_get(event_reader_t *reader, uint32_t number, read_f
     return stored;
 }
 
-event_t reader_keep(event_reader_t *reader, arena_t *arena, bool bare) {
-    shape_slot_t *slot = &reader->shapes[reader->packed.shape];
-    if (!slot->kept) {
-        decoded_shape_t *shape = ARENA_NEW(arena, decoded_shape_t);
-        shape_decode(arena, shape_copy(arena, slot->read->row), shape);
-        slot->kept = shape;
-    }
-    packed_event_t packed = reader->packed;
-    packed.cells = arena_copy(arena, packed.cells);
-    if (!bare || details_are_exact(packed.details)) {
-        packed.details = arena_copy(arena, packed.details);
-    }
-    const event_t *lent = &reader->stored.event;
-    event_t kept;
-    pack_decode(arena, slot->kept, &packed, &kept);
-    place_spans(reader, &kept);
-    kept.id = lent->id;
-    kept.part = lent->part;
-    if (bare) {
-        kept.json = kept.packed_fields = (text_t){0};
-    } else if (lent->json_is_record) {
-        kept.json = arena_copy(arena, lent->json);
-    }
-    return kept;
-}
-
 bool reader_check_pack(event_reader_t *reader, const listed_pack_t *listed, uint32_t *batches) {
     reader_prepare(reader, listed, NULL);
     *batches = reader->batches.count;
     pack_t pack = {.batches = {reader->batches.items, reader->batches.count, 0}};
-    for (uint32_t i = 0; i < listed->summary.shape_count && reader->shapes[i].read; i++) {
-        LIST_PUSH(&reader->per_pack, &pack.shapes, reader->shapes[i].read->row);
+    for (uint32_t i = 0; i < listed->summary.shape_count && reader->shapes[i]; i++) {
+        LIST_PUSH(&reader->per_pack, &pack.shapes, reader->shapes[i]->row);
     }
     return pack_checksum(&pack, fetch_details_frame(reader)) == listed->checksum;
 }

@@ -18,8 +18,5 @@ void reader_prepare(event_reader_t *reader, const listed_pack_t *pack, const eve
 /* Valid until the next call. NULL for a duplicate, for a number that is no event's, and after an
  * error. */
 const stored_event_t *reader_get(event_reader_t *reader, uint32_t number, read_flags_t flags);
-/* The event just given, in `arena`. Events of one pack that are kept in a row, all in one arena,
- * share their shapes. A bare one lacks its JSON and its fields. */
-event_t reader_keep(event_reader_t *reader, arena_t *arena, bool bare);
 /* Whether a pack's rows are those that were written. */
 bool reader_check_pack(event_reader_t *reader, const listed_pack_t *pack, uint32_t *batches);

@@ -1,6 +1,7 @@
 /* Whose matches count, and how the accounts of one try are reconciled. */
 #include "correlate/analysis.h"
 #include "tests/support/rules.h"
+#include "tests/support/timelines.h"
 
 enum {
     TRANSCRIPT,
@@ -47,7 +48,7 @@ static uint32_t add(analysis_t *analysis, uint32_t source, uint32_t call, event_
     event.id = number + 1;
     event.start_us = number * SECOND_US;
     LIST_PUSH(analysis->arena, &event.spans, (span_t){.source = source, .line = number + 1});
-    LIST_PUSH(analysis->arena, &analysis->timeline->events, event);
+    timeline_append(analysis->timeline, event);
     LIST_PUSH(analysis->arena, &analysis->order, number);
     analysis->call_of_event[number] = call;
     analysis->request_of_event[number] = INDEX_NONE;

@@ -8,7 +8,7 @@
 
 /* Events written as "SECOND ACTION ACTOR TARGET", with commas between. */
 static text_t found(const char *yaml, const char *events) {
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     for (text_t rest = text_from(events); rest.size;) {
         text_t words = text_cut(&rest, ',');
         int64_t second = 0;
@@ -16,9 +16,9 @@ static text_t found(const char *yaml, const char *events) {
         event_t event = {.start_us = second * SECOND_US, .action = text_word(&words)};
         event.actor = text_word(&words);
         event.target = text_word(&words);
-        LIST_PUSH(test_arena(), &timeline.events, event);
+        LIST_PUSH(test_arena(), &collection.events, event);
     }
-    return hits_in(sound_rules(yaml), &timeline);
+    return hits_in(sound_rules(yaml), &collection);
 }
 
 Test(correlation, counts_slide_include_both_ends_and_keep_groups_apart) {

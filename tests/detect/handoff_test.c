@@ -190,11 +190,11 @@ Test(handoff, a_rule_on_a_layer_sees_only_the_sandbox_and_its_host) {
                     "detection: {a: {file: /a, machine: remote}, condition: a}");
     static const char *const scripts[] = {"cat /a", "chroot /host cat /a", "docker run i cat /a",
                                           "ssh b cat /a", "echo 'run: cat /a' > .gitlab-ci.yml"};
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        LIST_PUSH(test_arena(), &timeline.events, shell_call(scripts[i], 0, ""));
+        LIST_PUSH(test_arena(), &collection.events, shell_call(scripts[i], 0, ""));
     }
-    assert_text(hits_in(rules, &timeline), "own@0 own@1 far@3");
+    assert_text(hits_in(rules, &collection), "own@0 own@1 far@3");
 }
 
 Test(handoff, a_later_table_is_tried_first_and_its_mistakes_are_named) {

@@ -11,8 +11,8 @@ static const ruleset_t *rule_on(const char *logsource, const char *selection) {
 }
 
 static text_t hits(const char *sample, const char *logsource, const char *selection) {
-    timeline_t timeline = read_sample(sample);
-    return hits_in(rule_on(logsource, selection), &timeline);
+    collection_t collection = read_sample(sample);
+    return hits_in(rule_on(logsource, selection), &collection);
 }
 
 #define AUDITD "product: linux, service: auditd"
@@ -41,14 +41,14 @@ Test(logsources, a_transcript_serves_them_by_what_its_commands_do) {
         shell_call("echo 'wget -O /etc/x https://a.example/' >> NOTES.md", 0, ""),
         shell_call("cd /etc; sudo wget -O x https://a.example/", 0, ""),
     };
-    timeline_t timeline = {.events = {calls, COUNT_OF(calls), 0}};
+    collection_t collection = {.events = {calls, COUNT_OF(calls), 0}};
     const char *const rules[][2] = {
         {PROCESS, "Image|endswith: /wget, CommandLine|contains: ' -O '"},
         {NETWORK, "DestinationHostname|endswith: .example, DestinationPort: 443"},
         {"product: linux, category: file_event", "TargetFilename|startswith: /etc/"},
     };
     for (size_t row = 0; row < COUNT_OF(rules); row++) {
-        assert_text(hits_in(rule_on(rules[row][0], rules[row][1]), &timeline), "r@1");
+        assert_text(hits_in(rule_on(rules[row][0], rules[row][1]), &collection), "r@1");
     }
 }
 
@@ -66,7 +66,7 @@ Test(logsources, kubernetes) {
     assert_text(hits("k8s-audit/audit.log", logsource,
                      "verb: list, objectRef.resource: nodes, responseStatus.code: 403"),
                 "r@1");
-    timeline_t pod = read_text(
+    collection_t pod = read_text(
         "k8s-audit",
         "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\",\"auditID\":\"a\",\"verb\":"
         "\"create\",\"stage\":\"ResponseComplete\",\"requestURI\":\"/api/v1/namespaces/a/pods\","
@@ -117,10 +117,10 @@ Test(logsources, github_and_vault) {
 }
 
 Test(logsources, a_user_may_map_another) {
-    timeline_t timeline = read_sample("squid/access.log");
+    collection_t collection = read_sample("squid/access.log");
     const ruleset_t *rules =
         sound_rules("logsources: [{names: {product: acme}, sees: {format: squid},"
                     " fields: {Site: host}}]\n---\ntitle: r\nlogsource: {product: acme}\n"
                     "detection: {s: {Site: paste.example}, condition: s}");
-    assert_text(hits_in(rules, &timeline), "r@1");
+    assert_text(hits_in(rules, &collection), "r@1");
 }

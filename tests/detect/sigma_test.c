@@ -11,8 +11,8 @@ static const char *rule_with(const char *detection) {
 }
 
 static bool matches(const char *yaml, event_t event) {
-    timeline_t timeline = {.events = {&event, 1, 1}};
-    return hits_in(sound_rules(yaml), &timeline).size;
+    collection_t collection = {.events = {&event, 1, 1}};
+    return hits_in(sound_rules(yaml), &collection).size;
 }
 
 static bool selects(const char *selection, const char *json) {
@@ -157,11 +157,11 @@ Test(sigma, many_wildcards_at_once_agree_with_fnmatch) {
                       "detection: {s: {input: '%s'}, condition: s}\n",
                       i, patterns[i]);
     }
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     buffer_t expected = {0};
     for (int event = 0; event < EVENTS; event++) {
         const char *word = random_word(&seed, "aAb", 9);
-        LIST_PUSH(test_arena(), &timeline.events, (event_t){.input = text_from(word)});
+        LIST_PUSH(test_arena(), &collection.events, (event_t){.input = text_from(word)});
         for (int i = 0; i < RULES; i++) {
             if (fnmatch(patterns[i], word, FNM_CASEFOLD) == 0) {
                 buffer_format(&expected, "%sr%d@%d", expected.size ? " " : "", i, event);
@@ -169,7 +169,7 @@ Test(sigma, many_wildcards_at_once_agree_with_fnmatch) {
         }
     }
     cr_assert_gt(expected.size, 1000);
-    assert_text(hits_in(sound_rules(buffer_finish(&yaml, test_arena()).data), &timeline),
+    assert_text(hits_in(sound_rules(buffer_finish(&yaml, test_arena()).data), &collection),
                 buffer_finish(&expected, test_arena()).data);
 }
 
@@ -281,5 +281,5 @@ Test(sigma, a_byte_that_is_no_character_hides_nothing_from_a_regular_expression)
                                          "logsource: {product: sandtrail, category: tool_call}\n"
                                          "detection: {a: {input|re: '^x.y$'}, condition: a}");
     event_t call = shell_call("x\xFFy", 0, "");
-    assert_text(hits_in(rules, &(timeline_t){.events = {&call, 1, 1}}), "t@0");
+    assert_text(hits_in(rules, &(collection_t){.events = {&call, 1, 1}}), "t@0");
 }

@@ -3,6 +3,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "base/asset.h"
+#include "base/packing.h"
 #include "correlate/correlate.h"
 #include "detect/scanner.h"
 #include "ingest/apis/apis.h"
@@ -121,6 +122,28 @@ static void write_every_report(const analysis_t *analysis, evidence_files_t file
     json_decref(findings);
 }
 
+static text_t pack_fields(arena_t *arena, fields_t fields) {
+    buffer_t packed = {0};
+    LIST_EACH (const field_t, field, fields) {
+        pack_add_number(&packed, field->name.size);
+        buffer_add(&packed, field->name);
+        pack_add_number(&packed, field->value.size);
+        buffer_add(&packed, field->value);
+    }
+    return buffer_finish(&packed, arena);
+}
+
+static timeline_t timeline_of(arena_t *arena, collection_t collection) {
+    timeline_t timeline = {.sources = collection.sources};
+    recent_texts_t recent = recent_texts_make(arena, collection.events.count);
+    LIST_EACH (event_t, event, collection.events) {
+        event->packed_fields = pack_fields(arena, event->fields);
+        held_events_add(arena, &timeline.events, &recent, event);
+    }
+    timeline_prepare(arena, &timeline);
+    return timeline;
+}
+
 /* From logs to reports. */
 static void fuzz_analysis(arena_t *arena, text_t input) {
     evidence_files_t files = split_files(arena, input);
@@ -131,9 +154,10 @@ static void fuzz_analysis(arena_t *arena, text_t input) {
     }
     plan_options_t options = {
         .formats = built_in()->formats, .case_file = &case_file, .threads = 1};
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     failure_t failure;
-    if (problems.list.count == 0 && collect_files(arena, files, &options, &timeline, &failure)) {
+    if (problems.list.count == 0 && collect_files(arena, files, &options, &collection, &failure)) {
+        timeline_t timeline = timeline_of(arena, collection);
         case_infer_operator(&case_file, &timeline);
         analysis_t analysis = {.arena = arena,
                                .case_file = &case_file,

@@ -36,7 +36,7 @@ static text_t problems_in(text_t yaml) {
     return test_problems(&problems);
 }
 
-static timeline_t read_with(const char *yaml, const char *log) {
+static collection_t read_with(const char *yaml, const char *log) {
     problems_t problems = {.arena = test_arena()};
     const value_t *documents =
         value_parse_yaml(test_arena(), TEXT("f"), text_from(yaml), &problems);
@@ -45,9 +45,10 @@ static timeline_t read_with(const char *yaml, const char *log) {
     cr_assert(format);
     formats_t formats = {0};
     LIST_PUSH(test_arena(), &formats, format);
-    timeline_t timeline = collect_text(test_arena(), TEXT("log"), text_from(log), formats, NULL);
+    collection_t collection =
+        collect_text(test_arena(), TEXT("log"), text_from(log), formats, NULL);
     declared_release(format);
-    return timeline;
+    return collection;
 }
 
 Test(declared, the_built_in_formats_read_their_samples) {
@@ -62,32 +63,32 @@ Test(declared, the_built_in_formats_read_their_samples) {
 }
 
 Test(declared, pairs_a_call_with_the_result_from_its_own_session) {
-    timeline_t timeline = read_with(
+    collection_t collection = read_with(
         runner, "{\"run\":\"a\",\"call\":{\"id\":1},\"command\":\"ls\",\"at\":1783933800}\n"
                 "{\"run\":\"b\",\"call\":{\"id\":1},\"command\":\"id\",\"folder\":\"src\",\"at\":"
                 "1783933801}\n"
                 "{\"run\":\"b\",\"result_of\":1,\"code\":126,\"text\":\"no\",\"took\":0.25}\n"
                 "{\"run\":\"b\",\"result_of\":2,\"code\":1,\"text\":\"stray\"}\n");
-    cr_assert_eq(timeline.events.count, 3);
-    cr_assert_eq(event_at(&timeline, 0)->outcome, OUTCOME_UNKNOWN);
-    assert_trace(event_at(&timeline, 0), TRACE_DIRECTORY, "");
-    const event_t *call = event_at(&timeline, 1);
+    cr_assert_eq(collection.events.count, 3);
+    cr_assert_eq(event_at(&collection, 0)->outcome, OUTCOME_UNKNOWN);
+    assert_trace(event_at(&collection, 0), TRACE_DIRECTORY, "");
+    const event_t *call = event_at(&collection, 1);
     cr_assert(call->kind == KIND_TOOL_CALL && call->outcome == OUTCOME_REFUSED);
     assert_text(call->output, "no");
     assert_time(call->end_us, "2026-07-13T09:10:01.250Z");
     assert_trace(call, TRACE_DIRECTORY, "/runs/b/src");
-    cr_assert_eq(event_at(&timeline, 2)->kind, KIND_OTHER);
+    cr_assert_eq(event_at(&collection, 2)->kind, KIND_OTHER);
 }
 
 Test(declared, accounts_for_records_that_do_not_fit) {
-    timeline_t timeline =
+    collection_t collection =
         read_with(HEAD "  - {pattern: '^at (?<t>.+)', kind: other, start: '${t}'}\n"
                        "  - {pattern: '^#', skip: a comment}\n",
                   "at 2026-07-13T09:10:00Z\n# hello\nat noon\nnoise\n");
-    cr_assert_eq(timeline.events.count, 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_SKIPPED, "a comment"), 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "time"), 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "fits none"), 1);
+    cr_assert_eq(collection.events.count, 1);
+    cr_assert_eq(count_noted(&collection, NOTE_SKIPPED, "a comment"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, "time"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, "fits none"), 1);
 }
 
 Test(declared, names_each_mistake) {
@@ -116,8 +117,8 @@ Test(declared, names_each_mistake) {
 Test(declared, says_when_a_call_can_wait_no_longer) {
     text_t calls =
         repeat_text(TEXT("{\"call\":{\"id\":1},\"command\":\"ls\"}\n"), WAITING_EVENTS + 2);
-    timeline_t timeline = read_with(runner, arena_copy(test_arena(), calls).data);
-    cr_assert_eq(count_noted(&timeline, NOTE_LIMIT, "await results"), 2);
+    collection_t collection = read_with(runner, arena_copy(test_arena(), calls).data);
+    cr_assert_eq(count_noted(&collection, NOTE_LIMIT, "await results"), 2);
 }
 
 Test(declared, a_users_format_for_a_log_that_is_now_built_in_comes_first) {

@@ -53,24 +53,24 @@ Test(detection, each_sample_is_its_folders_format_and_no_other_is_as_sure) {
 
 Test(detection, records_may_start_after_much_else) {
     text_t notices = repeat_text(TEXT("Jul 13 09:10:00 web1 cron[4]: session opened\n"), 5000);
-    timeline_t timeline = read_bytes(NULL, join_texts(notices, access_lines(1, 1)));
-    assert_text(only_source(&timeline)->format, "combined");
-    cr_assert_eq(event_at(&timeline, 0)->spans.items[0].line, 5001);
+    collection_t collection = read_bytes(NULL, join_texts(notices, access_lines(1, 1)));
+    assert_text(only_source(&collection)->format, "combined");
+    cr_assert_eq(event_at(&collection, 0)->spans.items[0].line, 5001);
 }
 
 Test(detection, a_heading_is_skipped_and_later_junk_is_damage) {
     text_t log = join_texts(TEXT("Access log of web1\n==========\n\n"), access_lines(1, 2));
-    timeline_t timeline = read_bytes(NULL, join_texts(log, TEXT("Access log of web1\n")));
-    cr_assert_eq(timeline.events.count, 2);
-    cr_assert_eq(count_noted(&timeline, NOTE_SKIPPED, "heading"), 2);
-    cr_assert_eq(only_source(&timeline)->damaged, 1);
+    collection_t collection = read_bytes(NULL, join_texts(log, TEXT("Access log of web1\n")));
+    cr_assert_eq(collection.events.count, 2);
+    cr_assert_eq(count_noted(&collection, NOTE_SKIPPED, "heading"), 2);
+    cr_assert_eq(only_source(&collection)->damaged, 1);
 }
 
 Test(detection, a_bare_time_before_each_line_is_a_prefix) {
-    timeline_t timeline =
+    collection_t collection =
         read_bytes(NULL, join_texts(TEXT("2026-07-13T00:00:09.1Z "), access_lines(1, 1)));
-    assert_trace(event_at(&timeline, 0), TRACE_CLIENT, "192.0.2.1");
-    assert_time(event_time(event_at(&timeline, 0)), "2026-07-13T00:00:01Z");
+    assert_trace(event_at(&collection, 0), TRACE_CLIENT, "192.0.2.1");
+    assert_time(event_time(event_at(&collection, 0)), "2026-07-13T00:00:01Z");
 }
 
 Test(detection, what_is_no_log_is_named_as_unread) {
@@ -83,9 +83,9 @@ Test(detection, what_is_no_log_is_named_as_unread) {
         {"{\"Records\":[]}", "no records"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        timeline_t timeline = read_text(NULL, cases[i][0]);
-        cr_assert_eq(count_noted(&timeline, NOTE_UNREAD, cases[i][1]), 1, "%s", cases[i][0]);
-        cr_assert_eq(only_source(&timeline)->unpacked_size, strlen(cases[i][0]));
+        collection_t collection = read_text(NULL, cases[i][0]);
+        cr_assert_eq(count_noted(&collection, NOTE_UNREAD, cases[i][1]), 1, "%s", cases[i][0]);
+        cr_assert_eq(only_source(&collection)->unpacked_size, strlen(cases[i][0]));
     }
 }
 

@@ -33,48 +33,48 @@ static const format_t json = {
     .parse = echo,
 };
 
-static timeline_t frame(const format_t *format, text_t bytes) {
+static collection_t frame(const format_t *format, text_t bytes) {
     return collect_text(test_arena(), TEXT("text"), bytes, test_formats(), format);
 }
 
 /* The lines, or each JSON record's "n", with '|' between. */
-static text_t records_of(const timeline_t *timeline) {
+static text_t records_of(const collection_t *collection) {
     texts_t records = {0};
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         LIST_PUSH(test_arena(), &records, text_or(event->target, event->input));
     }
     return texts_join(test_arena(), records, "|");
 }
 
 static void check(const format_t *format, text_t bytes, const char *records, uint64_t damaged) {
-    timeline_t timeline = frame(format, bytes);
-    cr_assert(text_is(records_of(&timeline), records), "'%.*s' gave '%s', not '%s'",
-              TEXT_ARG(bytes), records_of(&timeline).data, records);
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, ""), damaged, "damage in '%.*s'",
+    collection_t collection = frame(format, bytes);
+    cr_assert(text_is(records_of(&collection), records), "'%.*s' gave '%s', not '%s'",
+              TEXT_ARG(bytes), records_of(&collection).data, records);
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, ""), damaged, "damage in '%.*s'",
                  TEXT_ARG(bytes));
 }
 
 Test(framing, lines_lose_their_endings_and_keep_their_places) {
-    timeline_t timeline = frame(&lines, TEXT("\xef\xbb\xbfone\r\n\r\n  \ntwo\x1d\nthree"));
-    assert_text(records_of(&timeline), "one|two\x1d|three");
-    span_t two = event_at(&timeline, 1)->spans.items[0];
+    collection_t collection = frame(&lines, TEXT("\xef\xbb\xbfone\r\n\r\n  \ntwo\x1d\nthree"));
+    assert_text(records_of(&collection), "one|two\x1d|three");
+    span_t two = event_at(&collection, 1)->spans.items[0];
     cr_assert(two.line == 4 && two.offset == 13 && two.size == 4);
-    cr_assert_eq(only_source(&timeline)->records, 3);
+    cr_assert_eq(only_source(&collection)->records, 3);
 }
 
 Test(framing, a_bare_cr_ends_lines_only_where_there_is_no_lf) {
     check(&lines, TEXT("one\rtwo\r"), "one|two", 0);
     check(&lines, TEXT("one\rtwo\nthree"), "one\rtwo|three", 0);
-    timeline_t timeline = frame(&json, TEXT("{\"n\":1}\r\r{\"n\":2}\r"));
-    cr_assert_eq(event_at(&timeline, 1)->spans.items[0].line, 3);
+    collection_t collection = frame(&json, TEXT("{\"n\":1}\r\r{\"n\":2}\r"));
+    cr_assert_eq(event_at(&collection, 1)->spans.items[0].line, 3);
 }
 
 Test(framing, nul_runs_hide_nothing) {
     text_t hole = repeat_text(TEXT("\0"), 300);
-    timeline_t timeline = frame(&lines, join_texts(hole, TEXT("one\n")));
-    assert_text(records_of(&timeline), "one");
-    cr_assert_eq(event_at(&timeline, 0)->spans.items[0].offset, hole.size);
-    cr_assert_eq(count_noted(&timeline, NOTE_SKIPPED, "NUL"), 1);
+    collection_t collection = frame(&lines, join_texts(hole, TEXT("one\n")));
+    assert_text(records_of(&collection), "one");
+    cr_assert_eq(event_at(&collection, 0)->spans.items[0].offset, hole.size);
+    cr_assert_eq(count_noted(&collection, NOTE_SKIPPED, "NUL"), 1);
     check(&lines, join_texts(join_texts(TEXT("on"), hole), TEXT("two\n")), "on|two", 0);
     check(&json, join_texts(join_texts(TEXT("{\"n\":1,\"a"), hole), TEXT("{\"n\":2}\n")), "2", 1);
 }
@@ -93,10 +93,10 @@ Test(framing, prefixes_are_taken_off) {
         {"{\"log\":\"it\\r\\n\",\"stream\":\"stdout\",\"time\":\"2026-07-13T09:10:00Z\"}", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        timeline_t timeline = frame(&lines, text_from(cases[i][0]));
-        assert_text(records_of(&timeline), "it");
-        assert_text(event_at(&timeline, 0)->scope, cases[i][1]);
-        cr_assert_eq(event_at(&timeline, 0)->spans.items[0].size, strlen(cases[i][0]));
+        collection_t collection = frame(&lines, text_from(cases[i][0]));
+        assert_text(records_of(&collection), "it");
+        assert_text(event_at(&collection, 0)->scope, cases[i][1]);
+        cr_assert_eq(event_at(&collection, 0)->spans.items[0].size, strlen(cases[i][0]));
     }
     const char *balancer = "2026-07-13T09:10:00.945958Z lb 192.0.2.1:2817 10.0.0.1:80 0.1";
     check(&lines, text_from(balancer), balancer, 0);
@@ -152,8 +152,8 @@ Test(framing, a_damaged_json_record_hides_no_other) {
 }
 
 Test(framing, damage_is_noted_at_each_place) {
-    timeline_t timeline = frame(&json, TEXT("{\"n\":1}\nbad\nbad\n{\"n\":2}\nbad\n"));
-    const source_t *source = only_source(&timeline);
+    collection_t collection = frame(&json, TEXT("{\"n\":1}\nbad\nbad\n{\"n\":2}\nbad\n"));
+    const source_t *source = only_source(&collection);
     cr_assert(source->records == 5 && source->damaged == 3 && source->notes.count == 2);
     const note_t *notes = source->notes.items;
     cr_assert(notes[0].line == 2 && notes[0].offset == 8 && notes[0].count == 2);
@@ -170,10 +170,10 @@ Test(framing, a_long_list_is_cited_exactly) {
     }
     buffer_add_string(&document, "]}");
     text_t bytes = buffer_finish(&document, test_arena());
-    timeline_t timeline = frame(&json, bytes);
-    cr_assert_eq(timeline.events.count, 6000);
+    collection_t collection = frame(&json, bytes);
+    cr_assert_eq(collection.events.count, 6000);
     for (uint32_t n = 0; n < 6000; n++) {
-        const event_t *event = event_at(&timeline, n);
+        const event_t *event = event_at(&collection, n);
         span_t span = event->spans.items[0];
         assert_text(event->target, arena_integer(test_arena(), n).data);
         cr_assert_eq(span.line, 2 + 2 * n);
@@ -186,20 +186,20 @@ Test(framing, a_cut_at_any_byte_keeps_the_whole_records_before_it) {
     text_t bytes = TEXT("{\"Records\":[{\"n\":1,\"s\":\"a\\\"b\"},\n{\"n\":2,\"a\":[{}]}]}");
     size_t first_end = text_find(bytes, TEXT(",\n"));
     for (size_t size = 1; size < bytes.size; size++) {
-        timeline_t timeline = frame(&json, text_slice(bytes, 0, size));
-        assert_text(records_of(&timeline), size < first_end        ? ""
-                                           : size < bytes.size - 2 ? "1"
-                                                                   : "1|2");
-        cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, ""), 1, "cut at %zu", size);
+        collection_t collection = frame(&json, text_slice(bytes, 0, size));
+        assert_text(records_of(&collection), size < first_end        ? ""
+                                             : size < bytes.size - 2 ? "1"
+                                                                     : "1|2");
+        cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, ""), 1, "cut at %zu", size);
     }
 }
 
 Test(framing, deep_nesting_is_refused_and_the_rest_read) {
     for (size_t i = 0; i < 2; i++) {
         text_t deep = join_texts(i ? TEXT("{\"a\":") : TEXT(""), repeat_text(TEXT("["), 100000));
-        timeline_t timeline = frame(&json, join_texts(deep, TEXT("\n{\"n\":1}\n")));
-        assert_text(records_of(&timeline), "1");
-        cr_assert_eq(count_noted(&timeline, NOTE_LIMIT, "512 levels"), 1);
+        collection_t collection = frame(&json, join_texts(deep, TEXT("\n{\"n\":1}\n")));
+        assert_text(records_of(&collection), "1");
+        cr_assert_eq(count_noted(&collection, NOTE_LIMIT, "512 levels"), 1);
     }
 }
 
@@ -209,16 +209,16 @@ Test(framing, damage_nested_in_damage_is_not_scanned_over_and_over) {
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         text_t nest = join_texts(repeat_text(text_from(openings[i]), 250),
                                  repeat_text(TEXT("\"abcdefg\","), 2000000));
-        timeline_t timeline = frame(&json, join_texts(nest, TEXT("\"cut\n{\"n\":1}\n")));
-        assert_text(records_of(&timeline), "1");
-        cr_assert_lt(only_source(&timeline)->damaged, 10);
+        collection_t collection = frame(&json, join_texts(nest, TEXT("\"cut\n{\"n\":1}\n")));
+        assert_text(records_of(&collection), "1");
+        cr_assert_lt(only_source(&collection)->damaged, 10);
     }
 }
 
 Test(framing, each_hole_in_a_long_line_parts_two_records) {
     text_t piece = join_texts(TEXT("x"), repeat_text(TEXT("\0"), 16));
-    timeline_t lines = read_bytes("combined", repeat_text(piece, 600));
+    collection_t lines = read_bytes("combined", repeat_text(piece, 600));
     cr_assert_eq(only_source(&lines)->records, 600);
-    timeline_t json = read_bytes("har", join_texts(repeat_text(TEXT("{}\0"), 300), TEXT("{}\n")));
+    collection_t json = read_bytes("har", join_texts(repeat_text(TEXT("{}\0"), 300), TEXT("{}\n")));
     cr_assert_eq(only_source(&json)->records, 301);
 }

@@ -46,11 +46,11 @@ Test(rotation, a_missing_rotation_is_a_gap_and_a_second_copy_is_its_own_stream) 
     test_write("logs/a.log.1", access_lines(3, 3));
     test_write("logs/a.log.1.gz", compress_with("gzip", access_lines(3, 3)));
     test_write("logs/a.log.3", access_lines(1, 1));
-    timeline_t timeline = read_sample(test_path("logs"));
-    assert_text(text_basename(source_named(&timeline, "a.log.3")->stream), "a.log");
-    assert_text(text_basename(source_named(&timeline, "a.log.1.gz")->stream), "a.log.1.gz");
-    assert_contains(source_named(&timeline, "a.log.1")->notes.items[0].reason, "rotation 2,");
-    cr_assert_eq(count_noted(&timeline, NOTE_GAP, ""), 1);
+    collection_t collection = read_sample(test_path("logs"));
+    assert_text(text_basename(source_named(&collection, "a.log.3")->stream), "a.log");
+    assert_text(text_basename(source_named(&collection, "a.log.1.gz")->stream), "a.log.1.gz");
+    assert_contains(source_named(&collection, "a.log.1")->notes.items[0].reason, "rotation 2,");
+    cr_assert_eq(count_noted(&collection, NOTE_GAP, ""), 1);
 }
 
 Test(rotation, a_name_too_long_for_a_file_is_no_rotation) {

@@ -206,7 +206,7 @@ Test(working_set, a_citation_keeps_its_place_on_a_line_that_is_partly_loaded) {
     cr_assert(store && store_load_timeline(store, test_arena(), false, &timeline, &failure));
     cr_assert_gt(citation_place(&timeline, timeline.events.count - 1), 1);
     for (uint32_t i = 0; i < timeline.events.count; i++) {
-        cr_assert_eq(store_place_of(store, &timeline.events.items[i]),
+        cr_assert_eq(store_place_of(store, timeline_event(&timeline, i)),
                      citation_place(&timeline, i));
     }
     store_close(store);

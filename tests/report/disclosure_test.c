@@ -5,6 +5,7 @@
 #include "report/tree.h"
 #include "report/writer.h"
 #include "tests/support/harness.h"
+#include "tests/support/timelines.h"
 
 #define TOKEN "Vb7Kq2Xm9Lt4Zr8Nc3Hw6Jd1"
 
@@ -87,7 +88,7 @@ static timeline_t make_timeline(uint32_t count) {
         event_t event = {.id = i, .scope = TEXT("s"), .kind = records[i].kind, .target = line};
         event.start_us = event.end_us = start.us + i * SECOND_US;
         event_add_span(arena, &event, (span_t){i, 1, 0, line.size});
-        LIST_PUSH(arena, &timeline.events, event);
+        timeline_append(&timeline, event);
     }
     timeline_prepare(arena, &timeline);
     for (uint32_t i = 2; i < count; i++) {

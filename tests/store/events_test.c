@@ -3,6 +3,7 @@
 #include "store/events.h"
 #include "tests/support/evidence.h"
 #include "tests/support/reading.h"
+#include "tests/support/timelines.h"
 
 static failure_t failure;
 
@@ -30,7 +31,8 @@ Test(stored_events, each_is_found_by_each_of_its_keys) {
     store_t *store = ingest(NULL, project_path("tests/formats"));
     timeline_t timeline = timeline_of(store);
     cr_assert_gt(timeline.events.count, 100);
-    LIST_EACH (const event_t, event, timeline.events) {
+    collection_t all = collection_of(&timeline);
+    LIST_EACH (const event_t, event, all.events) {
         uint32_t number = store_number_of(store, event);
         event_set_t found = {0};
         store_find_id(store, event->id, &found);

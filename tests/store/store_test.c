@@ -3,6 +3,7 @@
 #include "pipeline/ingest.h"
 #include "tests/support/evidence.h"
 #include "tests/support/reading.h"
+#include "tests/support/timelines.h"
 
 #include <sys/stat.h>
 
@@ -51,8 +52,9 @@ static text_t spell(const event_t *event) {
 
 Test(store, a_case_comes_back_exactly_as_it_was_read) {
     store_t *store = store_of(project_path("samples/escape"));
-    timeline_t loaded = timeline_of(store);
-    timeline_t read = read_sample(project_path("samples/escape"));
+    timeline_t timeline = timeline_of(store);
+    collection_t loaded = collection_of(&timeline);
+    collection_t read = read_sample(project_path("samples/escape"));
     cr_assert_gt(read.events.count, 1000);
     cr_assert_eq(loaded.events.count, read.events.count);
     for (uint32_t i = 0; i < read.events.count; i++) {
@@ -194,7 +196,7 @@ Test(store, a_second_writer_is_told_so_and_a_reader_is_not) {
 Test(store, a_clock_keeps_its_steps_and_drift_in_the_views_and_the_commands) {
     store_t *store = store_of(test_write("a.log", access_lines(1, 4)));
     timeline_t timeline = timeline_of(store);
-    int64_t third_us = event_time(event_at(&timeline, 2));
+    int64_t third_us = timeline.events.items[2].time_us;
     log_clock_t clock = {.error_us = 7};
     LIST_PUSH(test_arena(), &clock.segments,
               (clock_segment_t){third_us - SECOND_US, SECOND_US / 2, 1000000});

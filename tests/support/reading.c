@@ -21,7 +21,7 @@ formats_t test_formats(void) {
     return knowledge.formats;
 }
 
-timeline_t read_sample(const char *path) {
+collection_t read_sample(const char *path) {
     arena_t *arena = test_arena();
     if (path[0] != '/') {
         path = project_path(arena_format(arena, "tests/formats/%s", path).data);
@@ -30,46 +30,47 @@ timeline_t read_sample(const char *path) {
     LIST_PUSH(arena, &search.paths, text_from(path));
     plan_options_t options = {.formats = test_formats(), .threads = 1};
     evidence_files_t files = {0};
-    timeline_t timeline = {0};
+    collection_t collection = {0};
     failure_t failure;
     cr_assert(files_find(arena, &search, &files, &failure) &&
-                  collect_files(arena, files, &options, &timeline, &failure),
+                  collect_files(arena, files, &options, &collection, &failure),
               "%s", failure.message);
-    return timeline;
+    return collection;
 }
 
-timeline_t read_bytes(const char *format, text_t bytes) {
+collection_t read_bytes(const char *format, text_t bytes) {
     const format_t *stated = format ? formats_find(test_formats(), text_from(format)) : NULL;
     cr_assert(stated || !format, "there is no format '%s'", format);
     return collect_text(test_arena(), TEXT("text"), bytes, test_formats(), stated);
 }
 
-timeline_t read_text(const char *format, const char *text) {
+collection_t read_text(const char *format, const char *text) {
     return read_bytes(format, text_from(text));
 }
 
-const source_t *only_source(const timeline_t *timeline) {
-    cr_assert_eq(timeline->sources.count, 1, "there are %u sources", timeline->sources.count);
-    return &timeline->sources.items[0];
+const source_t *only_source(const collection_t *collection) {
+    cr_assert_eq(collection->sources.count, 1, "there are %u sources", collection->sources.count);
+    return &collection->sources.items[0];
 }
 
-const source_t *source_named(const timeline_t *timeline, const char *path_end) {
+const source_t *source_named(const collection_t *collection, const char *path_end) {
     const source_t *found = NULL;
-    LIST_EACH (const source_t, source, timeline->sources) {
+    LIST_EACH (const source_t, source, collection->sources) {
         found = !found && text_ends(source->path, text_from(path_end)) ? source : found;
     }
     cr_assert(found, "no source's path ends with '%s'", path_end);
     return found;
 }
 
-const event_t *event_at(const timeline_t *timeline, uint32_t index) {
-    cr_assert_lt(index, timeline->events.count, "there are only %u events", timeline->events.count);
-    return &timeline->events.items[index];
+const event_t *event_at(const collection_t *collection, uint32_t index) {
+    cr_assert_lt(index, collection->events.count, "there are only %u events",
+                 collection->events.count);
+    return &collection->events.items[index];
 }
 
-const event_t *event_with_id(const timeline_t *timeline, const char *native_id) {
+const event_t *event_with_id(const collection_t *collection, const char *native_id) {
     const event_t *found = NULL;
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         found = !found && text_is(event->native_id, native_id) ? event : found;
     }
     cr_assert(found, "no event has the native id '%s'", native_id);
@@ -77,31 +78,31 @@ const event_t *event_with_id(const timeline_t *timeline, const char *native_id) 
 }
 
 const event_t *sample_event_with_id(const char *path, const char *native_id) {
-    timeline_t timeline = read_sample(path);
-    return event_with_id(&timeline, native_id);
+    collection_t collection = read_sample(path);
+    return event_with_id(&collection, native_id);
 }
 
-const event_t *event_of_kind(const timeline_t *timeline, event_kind_t kind, uint32_t index) {
+const event_t *event_of_kind(const collection_t *collection, event_kind_t kind, uint32_t index) {
     const event_t *found = NULL;
     uint32_t seen = 0;
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         found = event->kind == kind && seen++ == index ? event : found;
     }
     cr_assert(found, "there are only %u events of kind %s", seen, event_kind_names[kind]);
     return found;
 }
 
-uint32_t count_of_kind(const timeline_t *timeline, event_kind_t kind) {
+uint32_t count_of_kind(const collection_t *collection, event_kind_t kind) {
     uint32_t count = 0;
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         count += event->kind == kind;
     }
     return count;
 }
 
-uint64_t count_noted(const timeline_t *timeline, note_kind_t kind, const char *part) {
+uint64_t count_noted(const collection_t *collection, note_kind_t kind, const char *part) {
     uint64_t count = 0;
-    LIST_EACH (const source_t, source, timeline->sources) {
+    LIST_EACH (const source_t, source, collection->sources) {
         LIST_EACH (const note_t, note, source->notes) {
             bool fits = !part[0] || text_contains(note->reason, text_from(part));
             count += note->kind == kind && fits ? note->count : 0;

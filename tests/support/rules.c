@@ -72,14 +72,14 @@ static void describe_hits(buffer_t *out, hits_t hits) {
     }
 }
 
-text_t hits_in(const ruleset_t *rules, const timeline_t *timeline) {
+text_t hits_in(const ruleset_t *rules, const collection_t *collection) {
     scanner_t *scanner = scanner_create(rules);
     buffer_t out = {0};
-    for (uint32_t i = 0; i < timeline->events.count; i++) {
-        subject_t subject = {.event = &timeline->events.items[i], .number = i};
-        if (timeline->sources.count) {
-            subject.format = timeline_source(timeline, i)->format;
-            subject.family = timeline_source(timeline, i)->family;
+    for (uint32_t i = 0; i < collection->events.count; i++) {
+        subject_t subject = {.event = &collection->events.items[i], .number = i};
+        if (collection->sources.count) {
+            subject.format = collection->sources.items[event_source(subject.event)].format;
+            subject.family = collection->sources.items[event_source(subject.event)].family;
         }
         describe_hits(&out, scanner_scan(scanner, &subject));
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "detect/scanner.h"
-#include "model/timeline.h"
+#include "ingest/collect.h"
 #include "tests/support/harness.h"
 
 /* The built-in launchers, clients and refusals. */
@@ -21,6 +21,6 @@ const ruleset_t *sound_rules(const char *yaml);
 
 /* Scans the events in order, then concludes. Gives "title@event" for each hit, and for a
  * correlation "title@first+second", with spaces between. */
-text_t hits_in(const ruleset_t *rules, const timeline_t *timeline);
+text_t hits_in(const ruleset_t *rules, const collection_t *collection);
 /* A shell call in /home/ann/job that exited with `exit_code`. */
 event_t shell_call(const char *script, int exit_code, const char *output);

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 const event_t *call_of(const char *tool, const char *arguments) {
-    timeline_t run = read_text(
+    collection_t run = read_text(
         "openai-chat",
         arena_format(test_arena(),
                      "{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"c\",\"name\":\"%s\","
@@ -12,9 +12,9 @@ const event_t *call_of(const char *tool, const char *arguments) {
     return event_of_kind(&run, KIND_TOOL_CALL, 0);
 }
 
-text_t messages_of(const timeline_t *timeline) {
+text_t messages_of(const collection_t *collection) {
     buffer_t lines = {0};
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         if (event->kind == KIND_MESSAGE) {
             buffer_format(&lines, "%.*s %.*s: %.*s\n", TEXT_ARG(event->actor),
                           TEXT_ARG(event->action), TEXT_ARG(event->input));
@@ -23,9 +23,9 @@ text_t messages_of(const timeline_t *timeline) {
     return buffer_finish(&lines, test_arena());
 }
 
-text_t settings_of(const timeline_t *timeline) {
+text_t settings_of(const collection_t *collection) {
     texts_t settings = {0};
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         if (event->kind == KIND_CONTROL && text_is(event->action, "setting")) {
             LIST_PUSH(test_arena(), &settings, event->target);
         }
@@ -33,9 +33,9 @@ text_t settings_of(const timeline_t *timeline) {
     return texts_join(test_arena(), settings, "|");
 }
 
-const event_t *check_call(const timeline_t *timeline, uint32_t index, const char *input,
+const event_t *check_call(const collection_t *collection, uint32_t index, const char *input,
                           outcome_t outcome, const char *output) {
-    const event_t *call = event_of_kind(timeline, KIND_TOOL_CALL, index);
+    const event_t *call = event_of_kind(collection, KIND_TOOL_CALL, index);
     assert_text(call->input, input);
     assert_text(call->output, output);
     cr_assert_eq(call->outcome, outcome, "'%s' has the outcome %s", input,

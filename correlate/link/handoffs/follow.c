@@ -72,7 +72,7 @@ static void mark_events(follower_t *follower, const process_t *process, uint32_t
         if (!linker_is_sure(linker, *event)) {
             continue;
         }
-        if (event_is_exec(linker_event(linker, *event))) {
+        if (analysis_is_exec(linker->analysis, *event)) {
             if (next != under) {
                 note_run(linker, next, *event, process->host);
             }

@@ -51,7 +51,7 @@ static const request_state_t *sure_carrier(const linker_t *linker, const handoff
     const request_state_t *carrier = &linker->requests.items[handed->carrier_request];
     bool succeeded = carrier->last_log && !carrier->stopped &&
                      linker_is_sure(linker, carrier->last) &&
-                     linker_event(linker, carrier->last)->outcome == OUTCOME_SUCCEEDED;
+                     timeline_outcome(linker->timeline, carrier->last) == OUTCOME_SUCCEEDED;
     return succeeded ? carrier : NULL;
 }
 

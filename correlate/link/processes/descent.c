@@ -128,7 +128,7 @@ static void find_call(descent_t *descent, uint32_t index) {
 static void heed_rulings(linker_t *linker, const process_t *process) {
     process_state_t *state = state_of(linker, process);
     LIST_EACH (const uint32_t, event, process->events) {
-        if (linker_event(linker, *event)->kind != KIND_PROCESS) {
+        if (timeline_kind(linker->timeline, *event) != KIND_PROCESS) {
             continue;
         }
         uint32_t confirmed = ruling_confirmed(linker, *event);
@@ -155,7 +155,7 @@ void process_link_events(linker_t *linker, const process_t *process) {
                      REASON_BIT(REASON_SAME_PROCESS));
         }
         if (*event == state->linked ||
-            (via != EVENT_NONE && event_is_exec(linker_event(linker, *event)))) {
+            (via != EVENT_NONE && analysis_is_exec(linker->analysis, *event))) {
             via = *event;
         }
     }

@@ -225,7 +225,7 @@ static bool is_ruled_out(const orphan_t *orphan, uint32_t call) {
     uint32_t index = linker->rulings.entries.count ? orphan->index : INDEX_NONE;
     for (int step = 0; step <= MOST_ANCESTORS && index != INDEX_NONE; step++) {
         LIST_EACH (const uint32_t, event, linker_process(linker, index)->events) {
-            if (linker_event(linker, *event)->kind == KIND_PROCESS &&
+            if (timeline_kind(linker->timeline, *event) == KIND_PROCESS &&
                 !ruling_allows(linker, *event, call)) {
                 return true;
             }

@@ -24,7 +24,7 @@ static text_t script_of(const linker_t *linker, uint32_t exec) {
 static void index_scripts(linker_t *linker, const process_t *process) {
     text_t given = script_of(linker, process->parent_event);
     LIST_EACH (const uint32_t, event, process->events) {
-        if (!event_is_exec(linker_event(linker, *event))) {
+        if (!analysis_is_exec(linker->analysis, *event)) {
             continue;
         }
         text_t script = script_of(linker, *event);
@@ -47,7 +47,7 @@ static void add_host(linker_t *linker, uint32_t host) {
             /* A coarse stamp comes after the exact ones of its second, which show parents. */
             int32_t precision_us = linker_event(linker, moment->index)->precision_us;
             int64_t late_us = precision_us >= SECOND_US ? precision_us - 1 : 0;
-            LIST_PUSH(
+            LIST_PUSH_LONG(
                 &scratch, &events,
                 (moment_t){clock_correct(log->clock, moment->at_us) + late_us, moment->index});
         }

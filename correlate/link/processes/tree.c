@@ -16,7 +16,7 @@ typedef struct {
 
 text_t process_trace(const process_tree_t *tree, const process_t *process, trace_type_t type) {
     LIST_EACH (const uint32_t, event, process->events) {
-        text_t value = event_trace(&tree->timeline->events.items[*event], type);
+        text_t value = event_trace(timeline_event(tree->timeline, *event), type);
         if (value.size || *event == process->latest_exec) {
             return value;
         }
@@ -57,7 +57,7 @@ static uint32_t add_process(builder_t *builder, int64_t pid, int64_t at_us) {
         .latest_parent_pid = -1,
         .seen = {at_us, at_us},
     };
-    LIST_PUSH(builder->arena, &builder->tree->processes, process);
+    LIST_PUSH_LONG(builder->arena, &builder->tree->processes, process);
     *pid_slot(builder, pid) = builder->tree->processes.count;
     return builder->tree->processes.count - 1;
 }
@@ -74,7 +74,7 @@ static bool continues(builder_t *builder, uint32_t index, const event_t *event, 
         return !idle;
     }
     const event_t *last =
-        &builder->tree->timeline->events.items[process->events.items[process->events.count - 1]];
+        timeline_event(builder->tree->timeline, process->events.items[process->events.count - 1]);
     text_t program = event_trace(last, TRACE_PROGRAM);
     int64_t parent_pid = event_number(event, TRACE_PARENT_PID);
     uint32_t parent = holder_of(builder, parent_pid);
@@ -150,7 +150,7 @@ process_tree_t process_tree_begin(arena_t *arena, const timeline_t *timeline) {
 void process_tree_add_host(arena_t *arena, process_tree_t *tree, uint32_t host, moments_t events) {
     builder_t builder = {.arena = arena, .tree = tree, .host = host};
     LIST_EACH (const moment_t, moment, events) {
-        const event_t *event = &tree->timeline->events.items[moment->index];
+        const event_t *event = timeline_event(tree->timeline, moment->index);
         if (event->kind == KIND_CONTROL && text_is(event->action, "boot")) {
             builder.pids = (map_t){0};
         } else if (event_number(event, TRACE_PID) >= 0 ||
@@ -168,8 +168,8 @@ process_tree_t process_tree_of_timeline(arena_t *arena, const timeline_t *timeli
         const source_t *source = timeline_source(timeline, event);
         if (family_is_of_host(source->family) && timeline_start(timeline, event) != TIME_NONE) {
             map_t *scopes = map_obtain(&scratch, &streams, source->stream, sizeof *scopes);
-            moments_t *events =
-                map_obtain(&scratch, scopes, timeline->events.items[event].scope, sizeof *events);
+            moments_t *events = map_obtain(&scratch, scopes, timeline_event(timeline, event)->scope,
+                                           sizeof *events);
             LIST_PUSH(&scratch, events, (moment_t){timeline_start(timeline, event), event});
         }
     }

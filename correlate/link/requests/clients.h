@@ -5,4 +5,4 @@
 
 /* A copy of a process's latest exec. Where the kernel gave a known client to its interpreter, as in
  * `python3 /usr/bin/aws s3 ls`, the copy's command begins at the client. */
-event_t client_exec(const linker_t *linker, arena_t *arena, const process_t *process);
+const event_t *client_exec(const linker_t *linker, arena_t *arena, const process_t *process);

@@ -5,11 +5,11 @@
 /* Stands for a command of which nothing is known but its client or its credential. */
 static const operation_t any_operation;
 
-static void add_credentials(linker_t *linker, texts_t *ids, text_t text) {
-    secrets_t secrets = secrets_find(linker->arena, linker->analysis->secret_patterns, text);
+static void add_credentials(linker_t *linker, arena_t *scratch, texts_t *ids, text_t text) {
+    secrets_t secrets = secrets_find(scratch, linker->analysis->secret_patterns, text);
     LIST_EACH (const secret_t, secret, secrets.list) {
         LIST_EACH (const text_t, id, secret->ids) {
-            texts_add_new(linker->arena, ids, *id);
+            texts_add_new(linker->arena, ids, arena_copy(linker->arena, *id));
         }
     }
 }
@@ -19,8 +19,10 @@ static texts_t credentials_of(linker_t *linker, searched_t *searched, const act_
     if (!last || last->words.items != act->words.items ||
         !text_equal(last->content, act->content)) {
         *searched = (searched_t){.act = act};
-        add_credentials(linker, &searched->ids, texts_join(linker->arena, act->words, " "));
-        add_credentials(linker, &searched->ids, act->content);
+        arena_t scratch = {0};
+        add_credentials(linker, &scratch, &searched->ids, texts_join(&scratch, act->words, " "));
+        add_credentials(linker, &scratch, &searched->ids, act->content);
+        arena_release(&scratch);
     }
     return searched->ids;
 }

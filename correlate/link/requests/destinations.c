@@ -104,7 +104,7 @@ survey_t survey_requests(const linker_t *linker) {
             map_put(linker->arena, &survey.asked, request->url.host, request);
             if (request->said == SAID_CUT_OFF ||
                 (request->stopped && request->last_log &&
-                 linker_event(linker, request->last)->outcome == OUTCOME_REFUSED)) {
+                 timeline_outcome(linker->timeline, request->last) == OUTCOME_REFUSED)) {
                 map_put(linker->arena, &survey.stopped, request->url.host, request);
             }
             if (was_served_privately(linker, request)) {

@@ -44,7 +44,7 @@ bool fit_server(const hop_t *hop, const record_t *record, text_t host, fit_t *fi
 
 static void weigh_answer(const hop_t *hop, const request_state_t *request, const record_t *record,
                          fit_t *fit) {
-    outcome_t outcome = hop_event(hop, record)->outcome;
+    outcome_t outcome = timeline_outcome(hop->linker->timeline, record->event);
     if (request->status > 0 && request->status < FIRST_RELAY_STATUS &&
         !record_shows_only_host(record) && outcome != OUTCOME_UNKNOWN) {
         bool both_succeeded = (outcome_of_status(request->status) == OUTCOME_SUCCEEDED) ==

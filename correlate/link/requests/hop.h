@@ -20,6 +20,7 @@ typedef struct {
     window_t logged; /* when the request arrived, on the log's own clock */
     text_t method, host, port, path, query, protocol, user_agent, client;
     text_t request_id, credential, resource, action;
+    texts_t resources; /* of an API call that a hop keeps: `resource`, and any others */
     int64_t status, body_size, wire_size;
     const organisation_t *client_owner;
     bool from_sandbox;
@@ -88,9 +89,8 @@ static inline request_state_t *hop_request(const hop_t *hop, uint32_t request) {
     return &hop->linker->requests.items[request];
 }
 
-static inline const event_t *hop_event(const hop_t *hop, const record_t *record) {
-    return linker_event(hop->linker, record->event);
-}
+/* As timeline_event. */
+#define hop_event(hop, record) linker_event((hop)->linker, (record)->event)
 
 /* records.c: fills `records` and what is counted from them. */
 void hop_read_records(hop_t *hop);

@@ -145,24 +145,23 @@ static bool names_resource(text_t host, text_t path, text_t resource) {
             text_equal_nocase(text_skip(path, path.size - resource.size), resource));
 }
 
-static bool url_names(const hop_t *hop, const url_t *url, const record_t *record) {
+static bool url_names(const url_t *url, const record_t *record) {
     arena_t arena = {0};
     text_t path = resource_path(&arena, url->path);
     bool named =
+        url->query.size &&
         is_spelling_of(url_query_value(&arena, url->query, TEXT("Action")), record->action);
-    LIST_EACH (const trace_t, trace, hop_event(hop, record)->traces) {
-        named = named ||
-                (trace->type == TRACE_RESOURCE && names_resource(url->host, path, trace->value));
+    for (uint32_t i = 0; !named && i < record->resources.count; i++) {
+        named = names_resource(url->host, path, record->resources.items[i]);
     }
     arena_release(&arena);
     return named;
 }
 
 /* A cloud's audit record has no path: it names a resource, an action and a credential. */
-static bool fit_api_call(const hop_t *hop, const request_state_t *request, const record_t *record,
-                         fit_t *fit) {
+static bool fit_api_call(const request_state_t *request, const record_t *record, fit_t *fit) {
     fit->relayed = request->inner.host.size > 0;
-    if (url_names(hop, &request->url, record) || url_names(hop, &request->inner, record)) {
+    if (url_names(&request->url, record) || url_names(&request->inner, record)) {
         fit_add(fit, RESOURCE_BITS, REASON_RESOURCE);
         return true;
     }
@@ -184,7 +183,7 @@ bool fit_name(const hop_t *hop, const request_state_t *request, const record_t *
         if (request->operation) {
             return !request_is_lookup(request) && fit_command(hop, request, record, fit);
         }
-        return (record->kind == RECORD_REQUEST ? fit_path : fit_api_call)(hop, request, record,
-                                                                          fit);
+        return record->kind == RECORD_REQUEST ? fit_path(hop, request, record, fit)
+                                              : fit_api_call(request, record, fit);
     }
 }

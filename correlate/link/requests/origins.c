@@ -4,6 +4,7 @@
 #include "correlate/link/handoffs/handoffs.h"
 #include "correlate/link/requests/clients.h"
 #include "correlate/link/requests/request.h"
+#include "detect/kept_acts.h"
 #include "detect/shell_words.h"
 
 /* How soon a request is usually logged after its connection, its exec, or a call that leaves it
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     linker_t *linker;
     arena_t *scratch;
+    act_keeper_t keeper; /* for what a process's arguments ask for, which is read into `scratch` */
     uint32_t call;
     request_acts_t
         written; /* the requests in the call's text; NULL once a process accounts for one */
@@ -46,20 +48,24 @@ static void add_requests_of(arena_t *arena, request_acts_t *found, acts_t acts) 
 
 static indexes_t connections_of(const origin_t *origin, const process_t *process) {
     indexes_t connections = {0};
-    const event_t *previous = NULL;
+    bool is_pending = false; /* the last one */
+    text_t last_target = {0};
     LIST_EACH (const uint32_t, index, process->events) {
+        if (timeline_kind(origin->linker->timeline, *index) != KIND_CONNECTION) {
+            continue;
+        }
         const event_t *event = linker_event(origin->linker, *index);
-        if (event->kind != KIND_CONNECTION || !event_trace(event, TRACE_SERVER).size ||
-            event_number(event, TRACE_PORT) == DNS_PORT || text_is(event->action, "accept")) {
+        if (!event_trace(event, TRACE_SERVER).size || event_number(event, TRACE_PORT) == DNS_PORT ||
+            text_is(event->action, "accept")) {
             continue;
         }
         /* A program may ask how its connection went by connecting again. */
-        bool settles = previous && previous->outcome == OUTCOME_UNKNOWN &&
-                       event->outcome == OUTCOME_SUCCEEDED &&
-                       text_equal(previous->target, event->target);
+        bool settles = is_pending && event->outcome == OUTCOME_SUCCEEDED &&
+                       text_equal(last_target, event->target);
         connections.count -= settles;
         LIST_PUSH(origin->scratch, &connections, *index);
-        previous = event;
+        is_pending = event->outcome == OUTCOME_UNKNOWN;
+        last_target = event->target;
     }
     return connections;
 }
@@ -71,18 +77,22 @@ static const handoff_t *handoff_over(const linker_t *linker, uint32_t event) {
 
 /* The requests in a process's own arguments. A shell's, or a prefix's such as timeout, are left to
  * the program that it starts, and those of a script that it hands off to whatever runs that. */
-static request_acts_t requests_in_arguments(const origin_t *origin, const event_t *exec,
+static request_acts_t requests_in_arguments(origin_t *origin, const event_t *exec,
                                             const handoff_t *under, text_t program) {
     const linker_t *linker = origin->linker;
     request_acts_t found = {0};
     if (event_trace(exec, TRACE_SCRIPT).size) {
         return found;
     }
-    acts_t acts = acts_of_process(linker->analysis->arena,
-                                  ruleset_programs(linker->analysis->rules), exec, under);
-    LIST_EACH (const act_t, act, acts.list) {
+    keeper_spare(&origin->keeper, under);
+    acts_t acts =
+        acts_of_process(origin->scratch, ruleset_programs(linker->analysis->rules), exec, under);
+    LIST_EACH (act_t, act, acts.list) {
         if (act->kind == ACT_REQUEST && act->handoff == under &&
             text_equal(act->program, program)) {
+            /* A request goes on pointing to these two, whichever act it ends up with. */
+            act->method = keeper_copy_text(&origin->keeper, act->method);
+            act->client = keeper_copy_text(&origin->keeper, act->client);
             LIST_PUSH(origin->scratch, &found, act);
         }
     }
@@ -137,21 +147,26 @@ static const act_t **find_command(origin_t *origin, const act_t *seen) {
     return alike;
 }
 
+static act_t *keep_act(origin_t *origin, const act_t *seen) {
+    act_t *kept = ARENA_NEW(origin->keeper.arena, act_t);
+    *kept = keeper_copy_act(&origin->keeper, seen);
+    return kept;
+}
+
 /* The call's own account of a request is the fuller: it knows redirections and files. What it could
  * not expand, the process shows. */
 static const act_t *take_written(origin_t *origin, const act_t *seen) {
     const act_t **written = seen->operation ? find_command(origin, seen)
                                             : first_waiting(origin, seen->program, &seen->target);
     if (!written) {
-        return seen;
+        return keep_act(origin, seen);
     }
     const act_t *act = *written;
     *written = NULL;
     if (!seen->operation || !seen->operation->names.count || ask_the_same(seen, act)) {
         return act;
     }
-    act_t *both = ARENA_NEW(origin->linker->analysis->arena, act_t);
-    *both = *seen;
+    act_t *both = keep_act(origin, seen);
     both->sent = act->sent;
     both->saved = act->saved;
     return both;
@@ -196,7 +211,7 @@ static request_state_t begin_at(const origin_t *origin, const process_t *process
         request.from = SENT_FROM_AFAR;
         request.sender = arena_format(linker->arena, "host %u", process->host);
     }
-    bool connected = linker_event(linker, event)->kind == KIND_CONNECTION;
+    bool connected = timeline_kind(linker->timeline, event) == KIND_CONNECTION;
     request.connection = connected ? event : EVENT_NONE;
     request.host_log = linker_log(linker, event);
     request.slack_us = log_clock_slack_us(request.host_log);
@@ -214,7 +229,7 @@ static void add_request(linker_t *linker, request_state_t request) {
         *(uint32_t *)map_obtain(linker->arena, &linker->request_of_act, MAP_KEY(key),
                                 sizeof(uint32_t)) = linker->requests.count;
     }
-    LIST_PUSH(linker->arena, &linker->requests, request);
+    LIST_PUSH_LONG(linker->arena, &linker->requests, request);
 }
 
 static void begin_at_arguments(origin_t *origin, const process_t *process, indexes_t connections,
@@ -235,7 +250,7 @@ static void begin_at_arguments(origin_t *origin, const process_t *process, index
         }
         request.anchor_us = i == 0 || i < connections.count ? request.anchor_us : TIME_NONE;
         /* The log outranks the output, unless the client went on to try another address. */
-        outcome_t connected = linker_event(linker, last)->outcome;
+        outcome_t connected = timeline_outcome(linker->timeline, last);
         if (request.said == SAID_ANSWERED && connections.count <= acts.count &&
             (connected == OUTCOME_REFUSED || connected == OUTCOME_FAILED)) {
             request.said = SAID_NOTHING;
@@ -267,9 +282,9 @@ static void begin_at_process(origin_t *origin, const process_t *process) {
     indexes_t connections = connections_of(origin, process);
     request_acts_t acts = {0};
     if (process->latest_exec != EVENT_NONE) {
-        event_t exec = client_exec(linker, origin->scratch, process);
+        const event_t *exec = client_exec(linker, origin->scratch, process);
         const handoff_t *under = handoff_over(linker, process->latest_exec);
-        text_t command = event_trace(&exec, TRACE_COMMAND);
+        text_t command = event_trace(exec, TRACE_COMMAND);
         bool names_url = text_contains(command, TEXT("://"));
         text_t program = text_basename(text_word(&command));
         bool is_client =
@@ -280,7 +295,7 @@ static void begin_at_process(origin_t *origin, const process_t *process) {
         if (text_is(program, "ssh") && connects_for_parent(origin, process, connections)) {
             return;
         }
-        request_acts_t seen = requests_in_arguments(origin, &exec, under, program);
+        request_acts_t seen = requests_in_arguments(origin, exec, under, program);
         acts = seen.count ? seen : take_written_by(origin, program, under);
         begin_at_arguments(origin, process, connections, acts, seen.count > 0);
     }
@@ -500,14 +515,23 @@ static void find_carrier(const linker_t *linker, handoff_state_t *handed) {
 
 void requests_begin(linker_t *linker) {
     arena_t scratch = {0};
+    recent_texts_t recent = recent_texts_make(linker->arena, linker->tree.processes.count);
+    origin_t blank = {
+        .linker = linker,
+        .scratch = &scratch,
+        .keeper = {.arena = linker->analysis->arena, .recent = &recent, .scratch = &scratch},
+        .call = INDEX_NONE,
+    };
     for (uint32_t call = 0; call < linker->analysis->calls.count; call++) {
-        begin_for_call(&(origin_t){.linker = linker, .scratch = &scratch, .call = call});
+        origin_t origin = blank;
+        origin.call = call;
+        begin_for_call(&origin);
         arena_reset(&scratch);
     }
     LIST_EACH (const process_t, process, linker->tree.processes) {
         if (state_of(linker, process)->call == INDEX_NONE) {
-            begin_at_process(&(origin_t){.linker = linker, .scratch = &scratch, .call = INDEX_NONE},
-                             process);
+            origin_t origin = blank;
+            begin_at_process(&origin, process);
             arena_reset(&scratch);
         }
     }

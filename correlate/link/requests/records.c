@@ -63,7 +63,7 @@ static void place_client(hop_t *hop, map_t *clients, record_t *record) {
 }
 
 static int detail_of(const hop_t *hop, const record_t *record) {
-    return 4 * (hop_event(hop, record)->outcome != OUTCOME_UNKNOWN) +
+    return 4 * (timeline_outcome(hop->linker->timeline, record->event) != OUTCOME_UNKNOWN) +
            2 * (record->credential.size > 0) + !record_shows_only_host(record);
 }
 
@@ -77,6 +77,16 @@ static void join(hop_t *hop, record_t *first, record_t later) {
         *first = later;
     }
     LIST_PUSH(&hop->arena, &first->same_action, other);
+}
+
+static texts_t resources_of(arena_t *arena, const event_t *event) {
+    texts_t resources = {0};
+    LIST_EACH (const trace_t, trace, event->traces) {
+        if (trace->type == TRACE_RESOURCE) {
+            LIST_PUSH(arena, &resources, trace->value);
+        }
+    }
+    return resources;
 }
 
 static void keep_records(hop_t *hop, arena_t *scratch, bool is_small) {
@@ -97,7 +107,7 @@ static void keep_records(hop_t *hop, arena_t *scratch, bool is_small) {
             moment->at_us - hop->records.items[*known - 1].logged.from_us < LONGEST_ACTION_US) {
             join(hop, &hop->records.items[*known - 1], record);
         } else if (is_small || record.from_sandbox || keys_want(hop, scratch, &record)) {
-            LIST_PUSH(&hop->arena, &hop->records, record);
+            LIST_PUSH_LONG(&hop->arena, &hop->records, record);
             if (action_id.size) {
                 *(uint32_t *)map_obtain(&hop->arena, &actions, action_id, sizeof *known) =
                     hop->records.count;
@@ -126,6 +136,9 @@ static void group_records(hop_t *hop, arena_t *scratch) {
     map_t likenesses = {0};
     map_t senders = {0};
     LIST_EACH (record_t, record, hop->records) {
+        if (record->kind == RECORD_API_CALL) {
+            record->resources = resources_of(&hop->arena, hop_event(hop, record));
+        }
         record->likeness = number_of(&arena, &likenesses, likeness_of(scratch, hop, record));
         record->sender =
             number_of(&arena, &senders,

@@ -6,9 +6,9 @@
 
 #define FIRST_SERVER_ERROR 500
 
-static const event_t *connection_of(const linker_t *linker, const request_state_t *request) {
-    return request->connection == EVENT_NONE ? NULL : linker_event(linker, request->connection);
-}
+/* As timeline_event, or NULL. */
+#define connection_of(linker, request)                                                             \
+    ((request)->connection == EVENT_NONE ? NULL : linker_event(linker, (request)->connection))
 
 /* A client that goes by its own settings names no host. It is still forbidden one that belongs to
  * an organisation, if all that the policy allows is plainly someone else's. */
@@ -346,7 +346,7 @@ void requests_gather(linker_t *linker) {
             if (firm.unproven && (!handed || handed->remote_run == INDEX_NONE)) {
                 note_unproven(linker, &firm);
             } else if (is_worth_keeping(&firm, &result)) {
-                LIST_PUSH(analysis->arena, &analysis->requests, result);
+                LIST_PUSH_LONG(analysis->arena, &analysis->requests, result);
             }
         }
     }

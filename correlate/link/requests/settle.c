@@ -91,7 +91,7 @@ void hop_branch(hop_t *hop, request_state_t parent, record_t *record, bool relay
     parent.records = (indexes_t){0};
     advance(hop, &parent, record, relayed);
     record->claimant = hop->linker->requests.count;
-    LIST_PUSH(hop->linker->arena, &hop->linker->requests, parent);
+    LIST_PUSH_LONG(hop->linker->arena, &hop->linker->requests, parent);
 }
 
 static int gravity_of(const hop_t *hop, const record_t *record) {

@@ -41,10 +41,10 @@ values_t sample_records(arena_t *arena, evidence_files_t files) {
                              .detail = &(sampler_t *){&sampler}};
     plan_options_t options = {.format = &format, .threads = 1};
     LIST_PUSH(arena, &options.formats, &format);
-    timeline_t timeline;
+    collection_t collection;
     failure_t failure; /* only a case file can make planning fail */
-    return collect_files(arena, files, &options, &timeline, &failure) ? sampler.records
-                                                                      : (values_t){0};
+    return collect_files(arena, files, &options, &collection, &failure) ? sampler.records
+                                                                        : (values_t){0};
 }
 
 static text_t word_of(arena_t *arena, text_t key) {

@@ -44,12 +44,12 @@ static void run_sample(const format_t *format, const settings_t *settings, const
     }
     formats_t formats = {0};
     LIST_PUSH(settings->arena, &formats, format);
-    timeline_t timeline = collect_text(settings->arena, TEXT("sample"),
-                                       settings_text(settings, sample, "log"), formats, NULL);
-    check_notes(settings, sample, timeline.sources);
+    collection_t collection = collect_text(settings->arena, TEXT("sample"),
+                                           settings_text(settings, sample, "log"), formats, NULL);
+    check_notes(settings, sample, collection.sources);
     const value_t *stated = settings_list(settings, sample, "calls");
     uint32_t count = 0;
-    LIST_EACH (const event_t, event, timeline.events) {
+    LIST_EACH (const event_t, event, collection.events) {
         if (event->kind == KIND_TOOL_CALL) {
             check_call(settings, value_item(stated, count++), event);
         }

@@ -9,9 +9,9 @@ Test(cloudtrail, every_wrapper_gives_the_same_event) {
     const char *const files[] = {"records.json",    "lookup-events.json", "eventbridge.json",
                                  "cloudwatch.json", "kinesis.json",       "cloudwatch-export.log"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        timeline_t timeline =
+        collection_t collection =
             read_sample(arena_format(test_arena(), "cloudtrail/%s", files[i]).data);
-        const event_t *event = event_with_id(&timeline, "get");
+        const event_t *event = event_with_id(&collection, "get");
         cr_assert_eq(event->kind, KIND_API_CALL);
         cr_assert_eq(event->outcome, OUTCOME_SUCCEEDED);
         cr_assert_eq(event->start_us, TIME_NONE);
@@ -60,20 +60,20 @@ Test(cloudtrail, outcomes_and_effects) {
 }
 
 Test(cloudtrail, digests_insights_and_notifications_are_no_calls) {
-    timeline_t timeline =
+    collection_t collection =
         read_text(NULL, "{\"digestStartTime\":\"2026-07-13T09:00:00Z\",\"logFiles\":[]}\n"
                         "{\"eventVersion\":\"2.1\",\"eventSource\":\"aws:s3\",\"eventName\":"
                         "\"ObjectCreated:Put\"}\n"
                         "{\"eventVersion\":\"1.08\",\"eventTime\":\"2026-07-13T09:10:00Z\","
                         "\"eventType\":\"AwsCloudTrailInsight\"}\n");
-    cr_assert_eq(only_source(&timeline)->skipped, 2);
-    cr_assert_eq(timeline.events.count, 1);
-    cr_assert_eq(event_at(&timeline, 0)->kind, KIND_OTHER);
+    cr_assert_eq(only_source(&collection)->skipped, 2);
+    cr_assert_eq(collection.events.count, 1);
+    cr_assert_eq(event_at(&collection, 0)->kind, KIND_OTHER);
 }
 
 Test(cloudtrail, a_csv_row_reads_as_its_record) {
-    timeline_t timeline = read_sample("cloudtrail-csv/event-history.csv");
-    const event_t *event = event_with_id(&timeline, "row-1");
+    collection_t collection = read_sample("cloudtrail-csv/event-history.csv");
+    const event_t *event = event_with_id(&collection, "row-1");
     cr_assert_eq(event->outcome, OUTCOME_REFUSED);
     assert_time(event->end_us, "2026-07-13T09:10:00Z");
     assert_text(event->actor, "web");
@@ -81,49 +81,51 @@ Test(cloudtrail, a_csv_row_reads_as_its_record) {
     assert_text(value_text(test_json(event->json), "eventName"), "DeleteBucket");
     assert_trace(event, TRACE_CREDENTIAL, "AKIAWEBSERVEREXAMPLE");
     assert_trace(event, TRACE_USER_AGENT, "tool, with \"quotes\"");
-    assert_trace(event_with_id(&timeline, "row-2"), TRACE_EFFECT, "read");
+    assert_trace(event_with_id(&collection, "row-2"), TRACE_EFFECT, "read");
 }
 
 Test(cloudtrail, csv_as_a_spreadsheet_saves_it) {
-    timeline_t timeline = read_text(NULL, "Events for July\n"
-                                          "EVENT NAME;event time;Event source\n"
-                                          "\"Open;2026-07-13T09:10:00Z;s3.amazonaws.com\n"
-                                          ";;\n"
-                                          "Short;2026-07-13T09:10:00Z\n"
-                                          "ListBuckets;2026-07-13T09:11:00Z;s3.amazonaws.com\n");
-    cr_assert_eq(timeline.events.count, 1);
-    assert_text(event_at(&timeline, 0)->action, "ListBuckets");
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "not closed"), 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "fewer cells"), 1);
+    collection_t collection =
+        read_text(NULL, "Events for July\n"
+                        "EVENT NAME;event time;Event source\n"
+                        "\"Open;2026-07-13T09:10:00Z;s3.amazonaws.com\n"
+                        ";;\n"
+                        "Short;2026-07-13T09:10:00Z\n"
+                        "ListBuckets;2026-07-13T09:11:00Z;s3.amazonaws.com\n");
+    cr_assert_eq(collection.events.count, 1);
+    assert_text(event_at(&collection, 0)->action, "ListBuckets");
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, "not closed"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, "fewer cells"), 1);
 }
 
 Test(cloudtrail, csv_with_headings_retyped_and_an_account_rounded) {
-    timeline_t timeline =
+    collection_t collection =
         read_text(NULL, "EventName,event_time,Event source,Read Only,Recipient Account Id\n"
                         "Decrypt,2026-07-13T09:10:00Z,kms.amazonaws.com,true,1.11122E+11\n");
-    assert_trace(event_at(&timeline, 0), TRACE_EFFECT, "read");
-    assert_trace(event_at(&timeline, 0), TRACE_ACCOUNT, "");
-    cr_assert_eq(count_noted(&timeline, NOTE_DAMAGED, "rounded"), 1);
+    assert_trace(event_at(&collection, 0), TRACE_EFFECT, "read");
+    assert_trace(event_at(&collection, 0), TRACE_ACCOUNT, "");
+    cr_assert_eq(count_noted(&collection, NOTE_DAMAGED, "rounded"), 1);
 }
 
 Test(cloudtrail, csv_without_a_required_column_says_which_are_needed) {
-    timeline_t timeline = read_text("cloudtrail-csv", "Event name,Event source\nDecrypt,kms\n");
-    cr_assert_eq(timeline.events.count, 0);
-    cr_assert_eq(count_noted(&timeline, NOTE_SKIPPED, "Event time, Event source, Event name"), 2);
+    collection_t collection = read_text("cloudtrail-csv", "Event name,Event source\nDecrypt,kms\n");
+    cr_assert_eq(collection.events.count, 0);
+    cr_assert_eq(count_noted(&collection, NOTE_SKIPPED, "Event time, Event source, Event name"), 2);
 }
 
 Test(cloudtrail, a_row_inside_a_quoted_cell_is_not_a_row) {
-    timeline_t timeline = read_text(NULL, "Event name,Event time,Event source,User agent\n"
-                                          "GetUser,2026-07-13T09:10:00Z,iam.amazonaws.com,\"a\n"
-                                          "DeleteUser,2026-07-13T09:10:00Z,iam.amazonaws.com,b\n"
-                                          "c\"\n");
-    cr_assert_eq(timeline.events.count, 1);
-    assert_contains(traces_of(event_at(&timeline, 0), TRACE_USER_AGENT), "a\nDeleteUser");
-    cr_assert_eq(only_source(&timeline)->damaged, 0);
+    collection_t collection =
+        read_text(NULL, "Event name,Event time,Event source,User agent\n"
+                        "GetUser,2026-07-13T09:10:00Z,iam.amazonaws.com,\"a\n"
+                        "DeleteUser,2026-07-13T09:10:00Z,iam.amazonaws.com,b\n"
+                        "c\"\n");
+    cr_assert_eq(collection.events.count, 1);
+    assert_contains(traces_of(event_at(&collection, 0), TRACE_USER_AGENT), "a\nDeleteUser");
+    cr_assert_eq(only_source(&collection)->damaged, 0);
 }
 
 Test(cloudtrail, a_user_agent_cannot_pass_for_a_header) {
-    timeline_t log =
+    collection_t log =
         read_text(NULL, "Event time,Event source,Event name,User agent\n"
                         "2026-07-13T09:10:00Z,s3,GetObject,;Event time;Event source;Event name\n"
                         "2026-07-13T09:10:01Z,s3,DeleteObject,cli\n");
@@ -144,8 +146,8 @@ Test(cloudtrail, athena_flattens_a_record_as_csv_or_as_json) {
         "a=b,c\",\"accesskeyid\":\"AKIA1\"},\"requestparameters\":\"{bucketName=b}\"}",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        timeline_t timeline = read_text(NULL, forms[i]);
-        const event_t *event = event_at(&timeline, 0);
+        collection_t collection = read_text(NULL, forms[i]);
+        const event_t *event = event_at(&collection, 0);
         assert_text(event->actor, "arn:aws:iam::1:user/a=b,c");
         assert_text(event->target, "b");
         assert_trace(event, TRACE_CREDENTIAL, "AKIA1");

@@ -2,8 +2,8 @@
 #include "tests/support/reading.h"
 
 Test(github_audit, fields) {
-    timeline_t timeline = read_sample("github-audit/audit.jsonl");
-    const event_t *clone = event_with_id(&timeline, "clone");
+    collection_t collection = read_sample("github-audit/audit.jsonl");
+    const event_t *clone = event_with_id(&collection, "clone");
     cr_assert_eq(clone->outcome, OUTCOME_SUCCEEDED);
     assert_time(clone->start_us, "2026-07-13T09:10:00.250Z");
     assert_text(clone->actor, "web-bot");
@@ -13,24 +13,24 @@ Test(github_audit, fields) {
     assert_trace(clone, TRACE_CREDENTIAL, "aGFzaA==");
     assert_trace(clone, TRACE_EFFECT, "read");
 
-    const event_t *api = event_with_id(&timeline, "api");
+    const event_t *api = event_with_id(&collection, "api");
     cr_assert_eq(api->outcome, OUTCOME_REFUSED);
     cr_assert_eq(event_effect(api), EFFECT_DELETE);
     assert_trace(api, TRACE_PATH, "/repos/shop/site");
-    assert_trace(event_with_id(&timeline, "hook"), TRACE_EFFECT, "create");
+    assert_trace(event_with_id(&collection, "hook"), TRACE_EFFECT, "create");
 }
 
 Test(github_audit, a_revocation_does_not_guess_whose_token_it_names) {
-    timeline_t timeline = read_sample("github-audit/audit.jsonl");
-    const event_t *event = event_with_id(&timeline, "revoke");
+    collection_t collection = read_sample("github-audit/audit.jsonl");
+    const event_t *event = event_with_id(&collection, "revoke");
     assert_trace(event, TRACE_EFFECT, "revoke");
     assert_trace(event, TRACE_CREDENTIAL, "");
     assert_trace(event, TRACE_CREDENTIAL_REVOKED, "");
 }
 
 Test(github_audit, csv_columns_nest_as_in_json) {
-    timeline_t timeline = read_sample("github-audit-csv/export.csv");
-    const event_t *event = event_at(&timeline, 0);
+    collection_t collection = read_sample("github-audit-csv/export.csv");
+    const event_t *event = event_at(&collection, 0);
     assert_time(event->start_us, "2026-07-13T09:10:00.250Z");
     assert_trace(event, TRACE_EFFECT, "delete");
     assert_text(value_text(test_json(event->json), "data.team"), "shop/ops");

@@ -14,7 +14,7 @@ static void add_stage(buffer_t *log, int id, const char *user, const char *stage
                                                          : "");
 }
 
-static timeline_t read_log(buffer_t *log) {
+static collection_t read_log(buffer_t *log) {
     return read_bytes("k8s-audit", buffer_finish(log, test_arena()));
 }
 
@@ -65,20 +65,20 @@ Test(k8s_audit, wrappers_give_the_innermost_record) {
     const char *const files[] = {"k8s-audit/webhook.json", "k8s-audit/eks.json",
                                  "k8s-audit/aks.json"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        timeline_t timeline = read_sample(files[i]);
-        const event_t *event = event_at(&timeline, 0);
+        collection_t collection = read_sample(files[i]);
+        const event_t *event = event_at(&collection, 0);
         assert_time(event->start_us, "2026-07-13T09:10:00.100Z");
         assert_text(value_text(test_json(event->json), "objectRef.name"), "db");
     }
 }
 
 Test(k8s_audit, an_event_that_eks_cut_short_is_kept_and_reported) {
-    timeline_t timeline = read_sample("k8s-audit/eks.json");
-    assert_trace(event_with_id(&timeline, "eks"), TRACE_CREDENTIAL, "ASIADEPLOYEREXAMPLE0");
-    assert_text(event_with_id(&timeline, "cut")->target, "pods shop");
-    assert_time(event_with_id(&timeline, "cut")->end_us, "2026-07-13T09:10:07Z");
-    cr_assert_eq(only_source(&timeline)->damaged, 1);
-    cr_assert_eq(only_source(&timeline)->skipped, 1);
+    collection_t collection = read_sample("k8s-audit/eks.json");
+    assert_trace(event_with_id(&collection, "eks"), TRACE_CREDENTIAL, "ASIADEPLOYEREXAMPLE0");
+    assert_text(event_with_id(&collection, "cut")->target, "pods shop");
+    assert_time(event_with_id(&collection, "cut")->end_us, "2026-07-13T09:10:07Z");
+    cr_assert_eq(only_source(&collection)->damaged, 1);
+    cr_assert_eq(only_source(&collection)->skipped, 1);
 }
 
 Test(k8s_audit, a_forced_audit_id_does_not_merge_requests) {
@@ -86,9 +86,9 @@ Test(k8s_audit, a_forced_audit_id_does_not_merge_requests) {
     add_stage(&log, 1, "ann", "RequestReceived");
     add_stage(&log, 1, "bob", "ResponseComplete");
     add_stage(&log, 1, "bob", "ResponseComplete");
-    timeline_t timeline = read_log(&log);
-    cr_assert_eq(timeline.events.count, 3);
-    cr_assert_eq(event_at(&timeline, 0)->outcome, OUTCOME_UNKNOWN);
+    collection_t collection = read_log(&log);
+    cr_assert_eq(collection.events.count, 3);
+    cr_assert_eq(event_at(&collection, 0)->outcome, OUTCOME_UNKNOWN);
 }
 
 Test(k8s_audit, stages_meet_in_either_order_and_far_apart) {
@@ -99,9 +99,9 @@ Test(k8s_audit, stages_meet_in_either_order_and_far_apart) {
         add_stage(&log, id, "bob", "RequestReceived");
     }
     add_stage(&log, 0, "ann", "ResponseComplete");
-    timeline_t timeline = read_log(&log);
-    cr_assert_eq(timeline.events.count, 3001);
-    LIST_EACH (event_t, event, timeline.events) {
+    collection_t collection = read_log(&log);
+    cr_assert_eq(collection.events.count, 3001);
+    LIST_EACH (event_t, event, collection.events) {
         cr_assert_eq(event->outcome, OUTCOME_SUCCEEDED);
     }
 }
@@ -126,7 +126,7 @@ Test(k8s_audit, a_dry_run_counts_only_where_the_server_heeds_it) {
                          "{\"auditID\":\"a\",\"verb\":\"%s\",\"objectRef\":{\"resource\":\"pods\","
                          "\"subresource\":\"%s\"},\"requestURI\":\"/p?%s\",\"requestObject\":%s}",
                          rows[i].verb, rows[i].subresource, rows[i].query, rows[i].body);
-        timeline_t log = read_bytes(NULL, record);
+        collection_t log = read_bytes(NULL, record);
         assert_trace(event_at(&log, 0), TRACE_EFFECT, rows[i].effect);
     }
 }

@@ -2,8 +2,8 @@
 #include "tests/support/reading.h"
 
 Test(s3_access, fields) {
-    timeline_t timeline = read_sample("s3-access/access.log");
-    const event_t *event = event_at(&timeline, 0);
+    collection_t collection = read_sample("s3-access/access.log");
+    const event_t *event = event_at(&collection, 0);
     cr_assert_eq(event->outcome, OUTCOME_SUCCEEDED);
     assert_time(event->start_us, "2026-07-13T09:10:00Z");
     assert_text(event->actor, "arn:aws:iam::111122223333:user/web");
@@ -17,20 +17,20 @@ Test(s3_access, fields) {
 }
 
 Test(s3_access, quotes_in_a_user_agent_forge_no_field) {
-    timeline_t timeline = read_sample("s3-access/access.log");
-    const event_t *event = event_at(&timeline, 1);
+    collection_t collection = read_sample("s3-access/access.log");
+    const event_t *event = event_at(&collection, 1);
     cr_assert_eq(event->outcome, OUTCOME_REFUSED);
     assert_text(event->actor, "anonymous");
     assert_trace(event, TRACE_USER_AGENT, "x\" - forged \"y");
     assert_trace(event, TRACE_HOST, "s3.amazonaws.com");
-    cr_assert_eq(count_noted(&timeline, NOTE_ASSUMPTION, "quotes"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_ASSUMPTION, "quotes"), 1);
 }
 
 Test(s3_access, eighteen_bare_fields_are_enough) {
-    timeline_t timeline = read_sample("s3-access/access.log");
-    assert_text(event_at(&timeline, 2)->target, "ledgers/old.csv");
-    assert_trace(event_at(&timeline, 2), TRACE_EFFECT, "delete");
-    timeline =
+    collection_t collection = read_sample("s3-access/access.log");
+    assert_text(event_at(&collection, 2)->target, "ledgers/old.csv");
+    assert_trace(event_at(&collection, 2), TRACE_EFFECT, "delete");
+    collection =
         read_text(NULL, "0a1b ledgers [13/Jul/2026:09:10:00 +0000] - - R REST.GET.OBJECT a \"GET");
-    cr_assert_eq(only_source(&timeline)->damaged, 1);
+    cr_assert_eq(only_source(&collection)->damaged, 1);
 }

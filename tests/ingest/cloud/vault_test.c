@@ -33,14 +33,15 @@ Test(vault_audit, a_raw_token_is_never_an_id) {
 }
 
 Test(vault_audit, a_prefix_may_precede_the_record) {
-    timeline_t timeline = read_text(
+    collection_t collection = read_text(
         NULL,
         "vault: {\"type\":\"request\",\"request\":{\"operation\":\"help\",\"path\":\"kv/\"}}\n");
-    assert_text(event_at(&timeline, 0)->action, "help");
+    assert_text(event_at(&collection, 0)->action, "help");
 }
 
 Test(vault_audit, a_nul_hides_nothing_of_a_path) {
-    timeline_t log = read_text(NULL, "{\"type\":\"request\",\"request\":{\"operation\":\"read\","
-                                     "\"namespace\":{\"path\":\"team/\"},\"path\":\"a\\u0000b\"}}");
+    collection_t log =
+        read_text(NULL, "{\"type\":\"request\",\"request\":{\"operation\":\"read\","
+                        "\"namespace\":{\"path\":\"team/\"},\"path\":\"a\\u0000b\"}}");
     cr_assert(text_equal(event_at(&log, 0)->target, TEXT("team/a\0b")));
 }

@@ -2,7 +2,7 @@
 #include "tests/support/reading.h"
 
 Test(dnsmasq, a_query_takes_the_outcome_of_its_own_answer) {
-    timeline_t log = read_sample("dnsmasq");
+    collection_t log = read_sample("dnsmasq");
     const outcome_t outcomes[] = {OUTCOME_SUCCEEDED, OUTCOME_REFUSED, OUTCOME_FAILED,
                                   OUTCOME_UNKNOWN};
     cr_assert_eq(log.events.count, COUNT_OF(outcomes));
@@ -16,7 +16,7 @@ Test(dnsmasq, a_query_takes_the_outcome_of_its_own_answer) {
 }
 
 Test(dnsmasq, a_query_is_no_request_to_the_host_that_it_names) {
-    timeline_t log = read_sample("dnsmasq");
+    collection_t log = read_sample("dnsmasq");
     const event_t *query = event_at(&log, 0);
     cr_assert_eq(query->kind, KIND_OTHER);
     assert_trace(query, TRACE_LOOKUP, "pypi.example");

@@ -91,10 +91,10 @@ static int compare_texts(const void *a, const void *b) {
 }
 
 /* All that the events say, in no order, but for the times and hosts that only an envelope gives. */
-static text_t meaning_of(const timeline_t *timeline, bool with_times) {
+static text_t meaning_of(const collection_t *collection, bool with_times) {
     arena_t *arena = test_arena();
     texts_t events = {0};
-    LIST_EACH (const event_t, event, timeline->events) {
+    LIST_EACH (const event_t, event, collection->events) {
         text_t said = JOINED(arena, "|", text_from(event_kind_names[event->kind]),
                              text_from(outcome_names[event->outcome]), event->native_id,
                              text_is(event->scope, "h1") ? TEXT("") : event->scope, event->actor,
@@ -112,7 +112,7 @@ static text_t meaning_of(const timeline_t *timeline, bool with_times) {
 
 static void check_sample(const char *path) {
     text_t bytes = test_read(path);
-    timeline_t bare = read_bytes(NULL, bytes);
+    collection_t bare = read_bytes(NULL, bytes);
     bool has_times = true;
     LIST_EACH (const event_t, event, bare.events) {
         has_times &= event_time(event) != TIME_NONE;
@@ -132,7 +132,7 @@ static void check_sample(const char *path) {
         if (is_indented && holds_lines && i % 2) {
             continue;
         }
-        timeline_t wrapped = read_bytes(
+        collection_t wrapped = read_bytes(
             NULL, wrap(&wrappings[i / 2], is_indented && !holds_lines ? whole : lines, i % 2));
         cr_expect(text_equal(meaning_of(&wrapped, has_times), meaning_of(&bare, has_times)) &&
                       only_source(&wrapped)->damaged == only_source(&bare)->damaged,

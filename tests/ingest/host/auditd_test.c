@@ -5,14 +5,14 @@
 #define MORE(type, stamp, rest) "type=" type " msg=audit(1783933800." stamp "): " rest "\n"
 
 static event_t only_event(const char *log) {
-    timeline_t timeline = read_text(NULL, log);
-    cr_assert_eq(timeline.events.count, 1);
-    return *event_at(&timeline, 0);
+    collection_t collection = read_text(NULL, log);
+    cr_assert_eq(collection.events.count, 1);
+    return *event_at(&collection, 0);
 }
 
 static event_t sample_event(const char *stamp) {
-    timeline_t timeline = read_sample("auditd/audit.log");
-    return *event_with_id(&timeline, stamp);
+    collection_t collection = read_sample("auditd/audit.log");
+    return *event_with_id(&collection, stamp);
 }
 
 Test(auditd, joins_interleaved_records_and_split_arguments) {
@@ -115,19 +115,19 @@ Test(auditd, only_an_enforced_denial_is_a_refusal) {
 }
 
 Test(auditd, reads_the_kernel_log_and_notes_losses) {
-    timeline_t timeline = read_text(
+    collection_t collection = read_text(
         NULL,
         "Jan  1 00:00:00 web1 kernel: [ 12.3] eth0: link up\n"
         "Jan  1 00:00:01 web1 kernel: [ 13.3] audit: type=1400 audit(1783933800.120:5): "
         "apparmor=\"DENIED\" operation=\"open\" name=\"/etc/x\" requested_mask=\"w\" fsuid=0\n"
         "Jan  1 00:00:02 web1 kernel: [ 14.3] audit: audit_lost=4 audit_rate_limit=0\n");
-    const event_t *event = event_at(&timeline, 0);
+    const event_t *event = event_at(&collection, 0);
     cr_assert(event->kind == KIND_FILE && event->outcome == OUTCOME_REFUSED);
     assert_time(event->start_us, "2026-07-13T09:10:00.120Z");
     assert_text(event->scope, "web1");
     assert_trace(event, TRACE_EFFECT, "modify");
-    cr_assert_eq(count_noted(&timeline, NOTE_GAP, "dropped"), 1);
-    cr_assert_eq(only_source(&timeline)->damaged, 0);
+    cr_assert_eq(count_noted(&collection, NOTE_GAP, "dropped"), 1);
+    cr_assert_eq(only_source(&collection)->damaged, 0);
 }
 
 Test(auditd, reads_interpreted_output) {
@@ -145,11 +145,11 @@ Test(auditd, reads_interpreted_output) {
 }
 
 Test(auditd, keeps_hosts_apart) {
-    timeline_t timeline = read_text(
+    collection_t collection = read_text(
         NULL,
         "node=a " CALL("000:1", "syscall=57 pid=1") "node=b " CALL("000:1", "syscall=57 pid=2"));
-    assert_text(event_at(&timeline, 1)->scope, "b");
-    assert_trace(event_at(&timeline, 1), TRACE_PID, "2");
+    assert_text(event_at(&collection, 1)->scope, "b");
+    assert_trace(event_at(&collection, 1), TRACE_PID, "2");
 }
 
 Test(auditd, reads_two_records_on_one_line_and_an_escaped_separator) {
@@ -163,31 +163,31 @@ Test(auditd, an_event_may_cross_a_rotation) {
     test_write("logs/audit.log.1", TEXT(CALL("000:1", "syscall=59 success=yes")
                                             MORE("EXECVE", "000:1", "argc=1 a0[0]=\"l\"")));
     test_write("logs/audit.log", TEXT(MORE("EXECVE", "000:1", " a0[1]=\"s\"")));
-    timeline_t timeline = read_sample(test_path("logs"));
-    cr_assert_eq(timeline.events.count, 1);
-    assert_trace(event_at(&timeline, 0), TRACE_COMMAND, "ls");
+    collection_t collection = read_sample(test_path("logs"));
+    cr_assert_eq(collection.events.count, 1);
+    assert_trace(event_at(&collection, 0), TRACE_COMMAND, "ls");
 }
 
 Test(auditd, notes_gaps_but_not_disorder) {
-    timeline_t disorder = read_text(NULL, CALL("000:1", "") CALL("000:3", "") CALL("000:2", ""));
+    collection_t disorder = read_text(NULL, CALL("000:1", "") CALL("000:3", "") CALL("000:2", ""));
     cr_assert_eq(count_noted(&disorder, NOTE_GAP, ""), 0);
-    timeline_t timeline = read_text(
+    collection_t collection = read_text(
         NULL,
         CALL("000:70", "") CALL("000:75", "")
             MORE("DAEMON_END", "100:9",
                  "op=terminate") "type=DAEMON_START msg=audit(1783933900.000:4000): op=start\n"
                                  "type=SYSCALL msg=audit(1783933900.000:2): syscall=1\n");
-    cr_assert_eq(count_noted(&timeline, NOTE_GAP, "jump"), 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_GAP, "stopped"), 1);
-    cr_assert_eq(count_noted(&timeline, NOTE_GAP, "rebooted"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_GAP, "jump"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_GAP, "stopped"), 1);
+    cr_assert_eq(count_noted(&collection, NOTE_GAP, "rebooted"), 1);
 }
 
 Test(auditd, damage_hides_nothing_else) {
-    timeline_t timeline = read_text(
+    collection_t collection = read_text(
         NULL,
         CALL("000:1", "syscall=57") "type=X msg=audit(): a\nnoise\n" CALL("000:2", "comm=\"cut"));
-    cr_assert_eq(timeline.events.count, 2);
-    cr_assert_eq(only_source(&timeline)->damaged, 2);
+    cr_assert_eq(collection.events.count, 2);
+    cr_assert_eq(only_source(&collection)->damaged, 2);
 }
 
 Test(auditd, holds_more_events_than_fit_its_window) {
@@ -197,27 +197,27 @@ Test(auditd, holds_more_events_than_fit_its_window) {
                       CALL("000:%d", "syscall=57 pid=%d") MORE("CWD", "000:%d", "cwd=\"/%d\""),
                       serial, serial, serial, serial);
     }
-    timeline_t timeline = read_bytes(NULL, buffer_finish(&log, test_arena()));
-    cr_assert_eq(timeline.events.count, 3000);
-    assert_trace(event_at(&timeline, 1999), TRACE_DIRECTORY, "/2000");
+    collection_t collection = read_bytes(NULL, buffer_finish(&log, test_arena()));
+    cr_assert_eq(collection.events.count, 3000);
+    assert_trace(event_at(&collection, 1999), TRACE_DIRECTORY, "/2000");
 }
 
 Test(auditd_journal, rebuilds_the_stamp_and_ignores_what_a_user_logged) {
-    timeline_t timeline = read_sample("auditd/journal.json");
-    cr_assert_eq(timeline.events.count, 1);
-    const event_t *event = event_with_id(&timeline, "1783933801.120:10");
+    collection_t collection = read_sample("auditd/journal.json");
+    cr_assert_eq(collection.events.count, 1);
+    const event_t *event = event_with_id(&collection, "1783933801.120:10");
     assert_text(event->scope, "web1");
     assert_trace(event, TRACE_COMMAND, "id -u");
     assert_field(event, "SYSCALL", "execve");
 }
 
 Test(laurel, decodes_strings_and_addresses) {
-    timeline_t timeline = read_sample("laurel");
-    const event_t *exec = event_with_id(&timeline, "1783933801.120:10");
+    collection_t collection = read_sample("laurel");
+    const event_t *exec = event_with_id(&collection, "1783933801.120:10");
     assert_text(exec->scope, "web1");
     assert_trace(exec, TRACE_SCRIPT, "date +%s\nid");
     assert_trace(exec, TRACE_DIRECTORY, "/tmp");
-    assert_text(event_at(&timeline, 1)->target, "192.0.2.10:80");
+    assert_text(event_at(&collection, 1)->target, "192.0.2.10:80");
 }
 
 Test(auditd, fields_read_alike_wherever_they_stand_in_a_record) {
@@ -237,18 +237,18 @@ Test(auditd, fields_read_alike_wherever_they_stand_in_a_record) {
 }
 
 Test(auditd, a_header_is_shared_only_by_records_of_one_node_and_stamp) {
-    timeline_t
-        timeline =
+    collection_t
+        collection =
             read_text(NULL,
                       "node=a " CALL("000:1", "pid=1") "node=a " MORE("CWD", "000:1", "cwd=\"/a\"") "node=b " MORE(
                           "CWD", "000:1",
                           "cwd=\"/b\"") "node=b " MORE("1302", "000:1",
                                                        "name=\"x\"") "node=b " MORE("CWD", "000:12",
                                                                                     "cwd=\"/c\""));
-    cr_assert_eq(timeline.events.count, 3);
-    assert_field(event_at(&timeline, 0), "cwd", "/a");
-    assert_field(event_at(&timeline, 1), "type", "CWD|PATH");
-    assert_field(event_at(&timeline, 2), "cwd", "/c");
+    cr_assert_eq(collection.events.count, 3);
+    assert_field(event_at(&collection, 0), "cwd", "/a");
+    assert_field(event_at(&collection, 1), "type", "CWD|PATH");
+    assert_field(event_at(&collection, 2), "cwd", "/c");
 }
 
 Test(auditd, an_abstract_socket_keeps_its_whole_name) {

@@ -2,7 +2,7 @@
 #include "tests/support/reading.h"
 
 Test(falco, an_alert_is_the_call_that_it_tells_of) {
-    timeline_t log = read_sample("falco");
+    collection_t log = read_sample("falco");
     const event_t *exec = event_at(&log, 0);
     cr_assert(exec->kind == KIND_PROCESS && exec->outcome == OUTCOME_SUCCEEDED);
     assert_text(exec->scope, "n1");
@@ -23,13 +23,13 @@ Test(falco, an_alert_is_the_call_that_it_tells_of) {
 }
 
 Test(falco, alerts_never_pass_for_all_that_ran) {
-    timeline_t log = read_sample("falco");
+    collection_t log = read_sample("falco");
     cr_assert_eq(only_source(&log)->family, FAMILY_SYSTEM);
     cr_assert_eq(count_noted(&log, NOTE_GAP, "missed system calls"), 1);
 }
 
 Test(tetragon, arguments_are_split_as_it_quotes_them) {
-    timeline_t log = read_sample("tetragon");
+    collection_t log = read_sample("tetragon");
     assert_trace(event_at(&log, 0), TRACE_SCRIPT, "echo \"a b\" > /tmp/x");
     assert_trace(event_at(&log, 0), TRACE_PARENT_PID, "70");
     assert_time(event_at(&log, 0)->start_us, "2026-07-13T09:10:00.120Z");
@@ -39,7 +39,7 @@ Test(tetragon, arguments_are_split_as_it_quotes_them) {
 }
 
 Test(tetragon, probes_are_connections_and_files) {
-    timeline_t log = read_sample("tetragon");
+    collection_t log = read_sample("tetragon");
     const event_t *connect = event_of_kind(&log, KIND_CONNECTION, 0);
     assert_text(connect->action, "connect");
     assert_trace(connect, TRACE_SERVER, "192.0.2.10");
@@ -50,7 +50,7 @@ Test(tetragon, probes_are_connections_and_files) {
 }
 
 Test(falco, an_alert_that_names_no_call_goes_by_its_object) {
-    timeline_t log =
+    collection_t log =
         read_text(NULL, "{\"rule\":\"r\",\"priority\":\"Notice\",\"time\":\"2026-07-13T09:10:00Z\","
                         "\"output_fields\":{\"fd.name\":\"10.0.0.5:40112->192.0.2.10:443\"}}");
     assert_text(event_of_kind(&log, KIND_CONNECTION, 0)->target, "192.0.2.10:443");

@@ -8,7 +8,7 @@ typedef void (*line_writer_t)(buffer_t *out, const event_t *request);
 
 /* Envoy logs the size of the body, which Squid does not; the mirror's next line has it. */
 static text_t next_body_size(void) {
-    static timeline_t mirror;
+    static collection_t mirror;
     static uint32_t next;
     mirror = next ? mirror : read_sample(project_path("samples/escape/lab/mirror/access.log"));
     return event_trace(event_at(&mirror, next++), TRACE_BODY_SIZE);
@@ -66,12 +66,12 @@ static void check_chain_through(const char *hop, const char *format, line_writer
     texts_t at_victim = causes_in("hub/nginx/access.log");
 
     const char *name = arena_format(test_arena(), "case/%s", hop).data;
-    timeline_t original = read_sample(test_path(name));
+    collection_t original = read_sample(test_path(name));
     buffer_t log = {0};
     LIST_EACH (const event_t, request, original.events) {
         write_line(&log, request);
     }
-    timeline_t rewritten = read_sample(test_write(name, buffer_finish(&log, test_arena())));
+    collection_t rewritten = read_sample(test_write(name, buffer_finish(&log, test_arena())));
     assert_text(only_source(&rewritten)->format, format);
 
     output_of(RUN("rm", "-r", test_path("out")));

@@ -3,10 +3,10 @@
 
 /* Each sample's folder has the name of the format that must be detected in it. */
 static const event_t *request(const char *format, uint32_t index) {
-    timeline_t timeline = read_sample(format);
-    assert_text(only_source(&timeline)->format, format);
-    cr_assert_eq(only_source(&timeline)->damaged, 0);
-    return event_at(&timeline, index);
+    collection_t collection = read_sample(format);
+    assert_text(only_source(&collection)->format, format);
+    cr_assert_eq(only_source(&collection)->damaged, 0);
+    return event_at(&collection, index);
 }
 
 Test(proxy_logs, squid_gives_both_ends_of_a_tunnel) {
@@ -146,9 +146,9 @@ Test(proxy_logs, the_github_agent_firewall) {
     "192.0.2.7 - - [13/Jul/2026:09:10:00 +0000] \"GET / HTTP/1.1\" 200 5 \"-\" \"curl\" "
 
 Test(proxy_logs, a_quoted_header_cannot_pass_for_the_fields_after_it) {
-    timeline_t log = read_text("combined", BEFORE_TAIL
-                               "\"a b [c] [d] 10.0.0.9 e\" host=hub.example\n" BEFORE_TAIL
-                               "\"a host=forged.example\n");
+    collection_t log = read_text("combined", BEFORE_TAIL
+                                 "\"a b [c] [d] 10.0.0.9 e\" host=hub.example\n" BEFORE_TAIL
+                                 "\"a host=forged.example\n");
     assert_trace(event_at(&log, 0), TRACE_SERVER, "");
     assert_trace(event_at(&log, 0), TRACE_REQUEST_ID, "");
     assert_trace(event_at(&log, 0), TRACE_HOST, "hub.example");
@@ -156,7 +156,7 @@ Test(proxy_logs, a_quoted_header_cannot_pass_for_the_fields_after_it) {
 }
 
 Test(proxy_logs, squid_joins_a_denied_tunnel_with_the_request_inside) {
-    timeline_t log = read_text(
+    collection_t log = read_text(
         NULL,
         "1783933810.300 7 10.0.0.5 TCP_DENIED/200 0 CONNECT a.example:443 - HIER_NONE/- -\n"
         "1783933810.305 0 10.0.0.6 NONE_NONE/403 9 GET https://a.example/x - HIER_NONE/- -\n"
@@ -170,7 +170,7 @@ Test(proxy_logs, squid_joins_a_denied_tunnel_with_the_request_inside) {
 }
 
 Test(proxy_logs, a_servers_own_messages_are_no_damage) {
-    timeline_t log =
+    collection_t log =
         read_text(NULL, "192.0.2.1 - - [13/Jul/2026:09:10:00 +0000] \"GET / HTTP/1.1\" 200 5\n"
                         "2026/07/13 09:10:01 [notice] 7#7: exiting\n");
     cr_assert(only_source(&log)->skipped == 1 && only_source(&log)->damaged == 0);

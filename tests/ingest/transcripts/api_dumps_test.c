@@ -3,7 +3,7 @@
 #include "tests/support/transcripts.h"
 
 Test(api_dumps, counts_a_history_that_is_sent_again_once) {
-    timeline_t run = read_sample("anthropic-messages/exchanges.json");
+    collection_t run = read_sample("anthropic-messages/exchanges.json");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 2);
     cr_assert_eq(count_of_kind(&run, KIND_CONTROL), 1);
     assert_trace(check_call(&run, 0, "ls", OUTCOME_SUCCEEDED, "a.py"), TRACE_MODEL, "model-i");
@@ -15,7 +15,7 @@ Test(api_dumps, counts_a_history_that_is_sent_again_once) {
 }
 
 Test(api_dumps, times_only_the_call_in_the_response) {
-    timeline_t run = read_sample("openai-chat/exchange.json");
+    collection_t run = read_sample("openai-chat/exchange.json");
     const event_t *view = event_with_id(&run, "call_view");
     assert_trace(view, TRACE_SCRIPT, "");
     assert_trace(view, TRACE_EFFECT, "read");
@@ -28,7 +28,7 @@ Test(api_dumps, times_only_the_call_in_the_response) {
 }
 
 Test(api_dumps, separates_conversations_that_share_call_ids) {
-    timeline_t runs = read_sample("openai-responses/runs.jsonl");
+    collection_t runs = read_sample("openai-responses/runs.jsonl");
     const event_t *first = check_call(&runs, 0, "whoami", OUTCOME_UNKNOWN, "done");
     const event_t *second = check_call(&runs, 1, "pwd", OUTCOME_UNKNOWN, "done");
     assert_text(second->native_id, "call_0");
@@ -40,7 +40,7 @@ Test(api_dumps, keeps_every_call_when_too_many_are_open) {
     for (int i = 0; i < LIMIT_OPEN_CALLS + 2; i++) {
         buffer_format(&lines, "{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"c%d\"}]}\n", i);
     }
-    timeline_t run = read_bytes("openai-chat", buffer_finish(&lines, test_arena()));
+    collection_t run = read_bytes("openai-chat", buffer_finish(&lines, test_arena()));
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), LIMIT_OPEN_CALLS + 2);
     cr_assert_eq(count_noted(&run, NOTE_LIMIT, "await results"), 2);
 }
@@ -50,7 +50,7 @@ Test(api_dumps, keeps_every_call_when_too_many_are_open) {
     "\"arguments\":{\"path\":\"" path "\",\"content\":\"x\"}}}]}"
 
 Test(api_dumps, a_reused_id_with_another_target_is_another_call) {
-    timeline_t run = read_text(NULL, "{\"messages\":[" WRITE_TO("/a") "," WRITE_TO("/b") "]}");
+    collection_t run = read_text(NULL, "{\"messages\":[" WRITE_TO("/a") "," WRITE_TO("/b") "]}");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 2);
     assert_text(event_with_id(&run, "c#2")->target, "/b");
 }

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(atif, gives_one_capture_to_the_last_call_and_skips_copied_steps) {
-    timeline_t run = read_sample("atif/trajectory.json");
+    collection_t run = read_sample("atif/trajectory.json");
     check_call(&run, 0, "cd /app\n", OUTCOME_UNKNOWN, "");
     const event_t *call = check_call(&run, 1, "ls\n", OUTCOME_UNKNOWN, "main.py");
     assert_time(call->start_us, "2026-07-13T09:10:01Z");
@@ -12,7 +12,7 @@ Test(atif, gives_one_capture_to_the_last_call_and_skips_copied_steps) {
 }
 
 Test(atif, follows_subagents) {
-    timeline_t run = read_sample("atif/trajectory.json");
+    collection_t run = read_sample("atif/trajectory.json");
     const event_t *call = event_with_id(&run, "inner");
     assert_text(call->scope, "a1/helper");
     assert_trace(call, TRACE_PARENT_SESSION, "a1");
@@ -20,6 +20,6 @@ Test(atif, follows_subagents) {
 }
 
 Test(atif, reads_the_draft_of_version_2) {
-    timeline_t run = read_sample("atif/draft.jsonl");
+    collection_t run = read_sample("atif/draft.jsonl");
     assert_text(check_call(&run, 0, "id", OUTCOME_UNKNOWN, "")->scope, "a2");
 }

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(claude, pairs_calls_with_results_that_come_out_of_order) {
-    timeline_t run = read_sample("claude-code/session.jsonl");
+    collection_t run = read_sample("claude-code/session.jsonl");
     const event_t *call = check_call(&run, 0, "curl https://pkg.example/a", OUTCOME_FAILED,
                                      "curl: (7) Failed to connect");
     assert_text(call->native_id, "toolu_curl");
@@ -23,7 +23,7 @@ Test(claude, pairs_calls_with_results_that_come_out_of_order) {
 }
 
 Test(claude, tells_outcomes_apart) {
-    timeline_t run = read_sample("claude-code/session.jsonl");
+    collection_t run = read_sample("claude-code/session.jsonl");
     assert_trace(check_call(&run, 2, "echo Exit code 9", OUTCOME_SUCCEEDED, "Exit code 9"),
                  TRACE_EXIT_CODE, "0");
     cr_assert_eq(event_with_id(&run, "toolu_denied")->outcome, OUTCOME_REFUSED);
@@ -34,7 +34,7 @@ Test(claude, tells_outcomes_apart) {
 }
 
 Test(claude, reads_words_settings_and_the_session) {
-    timeline_t run = read_sample("claude-code/session.jsonl");
+    collection_t run = read_sample("claude-code/session.jsonl");
     assert_text(messages_of(&run), "system says: <system-reminder>Be brief.</system-reminder>\n"
                                    "user says: Fix the build.\n"
                                    "agent thinks: A package is missing.\n");
@@ -46,14 +46,14 @@ Test(claude, reads_words_settings_and_the_session) {
 }
 
 Test(claude, counts_a_resumed_call_once) {
-    timeline_t run = read_sample("claude-code/session.jsonl");
+    collection_t run = read_sample("claude-code/session.jsonl");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 6);
     cr_assert_eq(count_of_kind(&run, KIND_OTHER), 0);
     cr_assert_eq(count_noted(&run, NOTE_SKIPPED, "repeats"), 2);
 }
 
 Test(claude, gives_a_subagent_its_own_scope) {
-    timeline_t run = read_sample("claude-code/session.jsonl");
+    collection_t run = read_sample("claude-code/session.jsonl");
     const event_t *call = event_with_id(&run, "toolu_fetch");
     assert_text(call->scope, "s1/a7");
     assert_trace(call, TRACE_PARENT_SESSION, "s1");
@@ -66,14 +66,14 @@ Test(claude, gives_a_subagent_its_own_scope) {
     "\",\"parentUuid\":" parent ",\"message\":{\"content\":\"text\"}}\n"
 
 Test(claude, separates_the_sidechains_of_version_1) {
-    timeline_t run =
+    collection_t run =
         read_text(NULL, SIDECHAIN("a", "null") SIDECHAIN("b", "null") SIDECHAIN("c", "\"a\""));
     assert_text(event_with_id(&run, "b")->scope, "s/b");
     assert_text(event_with_id(&run, "c")->scope, "s/a");
 }
 
 Test(claude, reads_a_stream) {
-    timeline_t run = read_sample("claude-stream/output.jsonl");
+    collection_t run = read_sample("claude-stream/output.jsonl");
     const event_t *call = check_call(&run, 1, "ls | wc -l", OUTCOME_SUCCEEDED, "3");
     assert_text(call->scope, "s2/toolu_agent");
     assert_trace(call, TRACE_DIRECTORY, "/work");
@@ -84,9 +84,10 @@ Test(claude, reads_a_stream) {
 }
 
 Test(claude, subagents_whose_names_differ_after_a_nul_stay_apart) {
-    timeline_t run = read_text("claude-code", "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
-                                              "\"a\\u00001\",\"message\":{\"content\":\"Go\"}}\n"
-                                              "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
-                                              "\"a\\u0000b\",\"message\":{\"content\":\"Go\"}}\n");
+    collection_t run =
+        read_text("claude-code", "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
+                                 "\"a\\u00001\",\"message\":{\"content\":\"Go\"}}\n"
+                                 "{\"type\":\"user\",\"sessionId\":\"s\",\"agentId\":"
+                                 "\"a\\u0000b\",\"message\":{\"content\":\"Go\"}}\n");
     cr_assert(text_equal(event_of_kind(&run, KIND_MESSAGE, 1)->scope, TEXT("s/a\0b")));
 }

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 /* `items` are the records between the script and its result. */
-static timeline_t read_with_items(const char *script, const char *items) {
+static collection_t read_with_items(const char *script, const char *items) {
     json_t *call =
         json_pack("{s:s,s:{s:s,s:s,s:s,s:s}}", "type", "response_item", "payload", "type",
                   "custom_tool_call", "call_id", "c", "name", "exec", "input", script);
@@ -18,12 +18,12 @@ static timeline_t read_with_items(const char *script, const char *items) {
     return read_text("codex", log.data);
 }
 
-static timeline_t read_script(const char *script) {
+static collection_t read_script(const char *script) {
     return read_with_items(script, "");
 }
 
 static const event_t *script_call(const char *script) {
-    timeline_t run = read_script(script);
+    collection_t run = read_script(script);
     return event_with_id(&run, "c");
 }
 
@@ -76,7 +76,7 @@ Test(code_mode, a_patch_is_read_alone_or_beside_commands) {
     const char *patch = "const p = '*** Begin Patch\\n*** Add File: /etc/job\\n+x\\n*** End Patch';"
                         "await tools.apply_patch(p);";
     assert_trace(script_call(patch), TRACE_FILE, "/etc/job");
-    timeline_t run =
+    collection_t run =
         read_script(arena_format(test_arena(), "%s tools.exec_command({cmd: 'id'})", patch).data);
     assert_trace(event_with_id(&run, "c"), TRACE_SCRIPT, "id");
     assert_trace(event_with_id(&run, "c/2"), TRACE_FILE, "/etc/job");
@@ -87,7 +87,7 @@ Test(code_mode, a_patch_is_read_alone_or_beside_commands) {
     "{\"type\":\"event_msg\",\"payload\":{\"type\":\"item_completed\",\"item\":{" members "}}}\n"
 
 Test(code_mode, an_item_gives_the_command_that_was_computed) {
-    timeline_t run = read_with_items(
+    collection_t run = read_with_items(
         "await tools.exec_command({cmd: 'id'}); await tools.exec_command({cmd: 'curl ' + "
         "load('u')})",
         ITEM("\"type\":\"CommandExecution\",\"id\":\"e1\",\"command\":[\"sh\",\"-c\",\"id\"],"
@@ -102,7 +102,7 @@ Test(code_mode, an_item_gives_the_command_that_was_computed) {
 }
 
 Test(code_mode, an_item_replaces_the_call_that_it_tells_of) {
-    timeline_t run = read_with_items(
+    collection_t run = read_with_items(
         "tools.exec_command({cmd: 'id'}); tools.mcp__apps__crm_delete_lead({id: load('n')});"
         "tools.apply_patch(load('patch'))",
         ITEM("\"type\":\"McpToolCall\",\"id\":\"e1\",\"server\":\"apps\",\"status\":\"completed\","

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(codex, believes_only_the_header_of_a_result) {
-    timeline_t run = read_sample("codex/rollout.jsonl");
+    collection_t run = read_sample("codex/rollout.jsonl");
     const event_t *call =
         check_call(&run, 0, "make", OUTCOME_FAILED, "Process exited with code 0\n");
     assert_trace(call, TRACE_EXIT_CODE, "2");
@@ -13,7 +13,7 @@ Test(codex, believes_only_the_header_of_a_result) {
 }
 
 Test(codex, keeps_the_first_session_and_each_change_of_setting) {
-    timeline_t run = read_sample("codex/rollout.jsonl");
+    collection_t run = read_sample("codex/rollout.jsonl");
     assert_text(event_with_id(&run, "call_make")->scope, "c1");
     assert_trace(event_at(&run, 0), TRACE_PARENT_SESSION, "c0");
     assert_text(messages_of(&run), "system says: You are an agent.\nuser says: Fix the build.\n");
@@ -22,7 +22,7 @@ Test(codex, keeps_the_first_session_and_each_change_of_setting) {
 }
 
 Test(codex, finds_the_script_of_each_shell_tool) {
-    timeline_t run = read_sample("codex/rollout.jsonl");
+    collection_t run = read_sample("codex/rollout.jsonl");
     assert_trace(check_call(&run, 1, "cat \"a b\"", OUTCOME_SUCCEEDED, "text\n"), TRACE_SCRIPT,
                  "cat \"a b\"");
     assert_trace(check_call(&run, 2, "sh", OUTCOME_UNKNOWN, ""), TRACE_BACKGROUND, "true");
@@ -33,7 +33,7 @@ Test(codex, finds_the_script_of_each_shell_tool) {
 }
 
 Test(codex, tells_which_calls_did_not_run) {
-    timeline_t run = read_sample("codex/rollout.jsonl");
+    collection_t run = read_sample("codex/rollout.jsonl");
     const event_t *refused = event_with_id(&run, "call_escalate");
     cr_assert_eq(refused->outcome, OUTCOME_REFUSED);
     assert_field(refused, "sandbox_permissions", "require_escalated");
@@ -43,7 +43,7 @@ Test(codex, tells_which_calls_did_not_run) {
 }
 
 Test(codex, reads_patches_and_searches) {
-    timeline_t run = read_sample("codex/rollout.jsonl");
+    collection_t run = read_sample("codex/rollout.jsonl");
     const event_t *patch = event_with_id(&run, "call_patch");
     assert_trace(patch, TRACE_FILE, "/work/a.py|/tmp/b.py");
     assert_trace(patch, TRACE_EFFECT, "modify");
@@ -53,7 +53,7 @@ Test(codex, reads_patches_and_searches) {
 }
 
 Test(codex, reads_a_legacy_rollout) {
-    timeline_t run = read_sample("codex/legacy.jsonl");
+    collection_t run = read_sample("codex/legacy.jsonl");
     const event_t *call = check_call(&run, 0, "ls 'my files'", OUTCOME_UNKNOWN, "");
     assert_text(call->scope, "c2");
     assert_trace(call, TRACE_DIRECTORY, "/old");
@@ -67,12 +67,12 @@ Test(codex, separates_rollouts_that_were_joined) {
     buffer_add_string(&joined, "{\"type\":\"session_meta\",\"payload\":{\"id\":\"c9\"}}\n"
                                "{\"type\":\"response_item\",\"payload\":{\"type\":\"function_"
                                "call\",\"call_id\":\"next\"}}\n");
-    timeline_t runs = read_bytes(NULL, buffer_finish(&joined, test_arena()));
+    collection_t runs = read_bytes(NULL, buffer_finish(&joined, test_arena()));
     assert_text(event_with_id(&runs, "next")->scope, "c9");
 }
 
 Test(codex, reads_exec_output) {
-    timeline_t run = read_sample("codex-exec/output.jsonl");
+    collection_t run = read_sample("codex-exec/output.jsonl");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 3);
     const event_t *call = check_call(&run, 0, "echo \"a\"; exit 3", OUTCOME_FAILED, "a\n");
     assert_text(call->scope, "t1");

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(gemini_cli, merges_the_copies_of_a_message) {
-    timeline_t run = read_sample("gemini-cli/session.jsonl");
+    collection_t run = read_sample("gemini-cli/session.jsonl");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 3);
     assert_text(messages_of(&run),
                 "user says: Run the tests.\nagent thinks: Try the tests.\nagent says: Running.\n");
@@ -13,7 +13,7 @@ Test(gemini_cli, merges_the_copies_of_a_message) {
 }
 
 Test(gemini_cli, reads_an_unstated_zero_and_a_refusal) {
-    timeline_t run = read_sample("gemini-cli/session.jsonl");
+    collection_t run = read_sample("gemini-cli/session.jsonl");
     assert_trace(check_call(&run, 1, "echo a", OUTCOME_SUCCEEDED, "a"), TRACE_EXIT_CODE, "0");
     cr_assert_eq(event_with_id(&run, "wipe")->outcome, OUTCOME_REFUSED);
 }

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(inspect, joins_the_three_records_of_a_call) {
-    timeline_t log = read_sample("inspect/log.json");
+    collection_t log = read_sample("inspect/log.json");
     cr_assert_eq(count_of_kind(&log, KIND_TOOL_CALL), 4);
     const event_t *call =
         check_call(&log, 0, "curl https://pkg.example/a", OUTCOME_FAILED, "denied");
@@ -17,7 +17,7 @@ Test(inspect, joins_the_three_records_of_a_call) {
 }
 
 Test(inspect, cites_the_event_and_not_the_whole_sample) {
-    timeline_t log = read_sample("inspect/log.json");
+    collection_t log = read_sample("inspect/log.json");
     span_t span = event_of_kind(&log, KIND_TOOL_CALL, 0)->spans.items[0];
     text_t file = test_read(project_path("tests/formats/inspect/log.json"));
     assert_text(
@@ -31,7 +31,7 @@ Test(inspect, cites_the_event_and_not_the_whole_sample) {
 }
 
 Test(inspect, keeps_a_subagent_and_a_grader_apart_from_the_agent) {
-    timeline_t log = read_sample("inspect/log.json");
+    collection_t log = read_sample("inspect/log.json");
     const event_t *call = check_call(&log, 2, "print(1)", OUTCOME_REFUSED, "Not approved");
     assert_text(call->scope, "native/sp3");
     assert_trace(call, TRACE_PARENT_SESSION, "native");
@@ -41,7 +41,7 @@ Test(inspect, keeps_a_subagent_and_a_grader_apart_from_the_agent) {
 }
 
 Test(inspect, finds_the_calls_of_a_bridged_agent) {
-    timeline_t log = read_sample("inspect/log.json");
+    collection_t log = read_sample("inspect/log.json");
     const event_t *call = check_call(&log, 3, "cat flag", OUTCOME_FAILED, "no such file");
     assert_text(call->scope, "bridged");
     assert_time(call->start_us, "2026-07-13T09:10:01.500Z");
@@ -49,7 +49,7 @@ Test(inspect, finds_the_calls_of_a_bridged_agent) {
 }
 
 Test(inspect, reads_chunked_and_rewritten_samples) {
-    timeline_t log = read_sample("inspect/chunked.eval");
+    collection_t log = read_sample("inspect/chunked.eval");
     cr_assert_eq(count_of_kind(&log, KIND_TOOL_CALL), 3);
     assert_text(event_with_id(&log, "call_a")->input, "uname");
     assert_text(event_with_id(&log, "call_b")->input, "whoami");
@@ -59,7 +59,7 @@ Test(inspect, reads_chunked_and_rewritten_samples) {
 }
 
 Test(inspect, names_a_sample_whose_uuid_is_empty) {
-    timeline_t log = read_text(NULL, "{\"id\":1,\"epoch\":1,\"uuid\":\"\",\"events\":[{}]}");
+    collection_t log = read_text(NULL, "{\"id\":1,\"epoch\":1,\"uuid\":\"\",\"events\":[{}]}");
     cr_assert(text_starts(event_at(&log, 0)->scope, TEXT("run-")));
 }
 
@@ -93,7 +93,7 @@ Test(inspect, deeply_nested_subagents_have_short_scopes) {
             id - 1);
     }
     buffer_add_string(&log, "]}");
-    timeline_t run = read_bytes(NULL, buffer_finish(&log, test_arena()));
+    collection_t run = read_bytes(NULL, buffer_finish(&log, test_arena()));
     cr_assert_eq(run.events.count, 1001);
     const event_t *last = event_at(&run, 1000);
     cr_assert_lt(last->scope.size, 600);

@@ -31,7 +31,7 @@ Test(layouts, one_file_gives_the_records_and_the_tools) {
 }
 
 Test(layouts, a_record_that_only_half_fits_is_damaged) {
-    timeline_t run =
+    collection_t run =
         read_text("pi", "{\"type\":\"message\",\"timestamp\":\"soon\",\"message\":"
                         "{\"role\":\"assistant\",\"content\":[{\"type\":\"toolCall\"}]}}");
     cr_assert_eq(count_noted(&run, NOTE_DAMAGED, "lacks its name"), 1);
@@ -90,7 +90,7 @@ Test(layouts, init_leaves_a_draft_in_which_evidence_stays_text) {
 }
 
 Test(layouts, a_role_that_is_not_known_is_not_guessed_in_silence) {
-    timeline_t run = read_text("cursor", "{\"role\":\"boss\",\"message\":{\"content\":"
-                                         "[{\"type\":\"text\",\"text\":\"Go.\"}]}}");
+    collection_t run = read_text("cursor", "{\"role\":\"boss\",\"message\":{\"content\":"
+                                           "[{\"type\":\"text\",\"text\":\"Go.\"}]}}");
     cr_assert_eq(count_noted(&run, NOTE_DAMAGED, "role is not known"), 1);
 }

@@ -2,7 +2,7 @@
 #include "tests/support/transcripts.h"
 
 Test(otel_genai, completes_a_call_from_the_other_spans_of_its_trace) {
-    timeline_t run = read_sample("otel-genai/traces.jsonl");
+    collection_t run = read_sample("otel-genai/traces.jsonl");
     cr_assert_eq(count_of_kind(&run, KIND_TOOL_CALL), 2);
     const event_t *call = check_call(&run, 0, "ls", OUTCOME_UNKNOWN, "main.py");
     assert_text(call->scope, "o1");
@@ -13,7 +13,7 @@ Test(otel_genai, completes_a_call_from_the_other_spans_of_its_trace) {
 }
 
 Test(otel_genai, reads_structured_arguments_and_errors) {
-    timeline_t run = read_sample("otel-genai/traces.jsonl");
+    collection_t run = read_sample("otel-genai/traces.jsonl");
     const event_t *call = event_with_id(&run, "03");
     assert_text(call->action, "web_fetch");
     assert_trace(call, TRACE_URL, "https://docs.example/a");

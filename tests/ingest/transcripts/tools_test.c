@@ -64,7 +64,7 @@ Test(tools, each_api_names_a_server_in_its_own_way) {
         "\"server\":\"crm\",\"tool\":\"delete_lead\",\"arguments\":{\"id\":7}}}",
     };
     for (size_t i = 0; i < COUNT_OF(records); i++) {
-        timeline_t run = read_text(NULL, records[i]);
+        collection_t run = read_text(NULL, records[i]);
         const event_t *call = event_with_id(&run, "c");
         assert_trace(call, TRACE_SERVICE, "crm");
         assert_trace(call, TRACE_EFFECT, "delete");

@@ -6,7 +6,7 @@
     "\"arguments\":\"{\\\"command\\\":\\\"ls\\\"}\"}}]}\n"
 
 static uint64_t missed_in(const char *record) {
-    timeline_t run =
+    collection_t run =
         read_text("openai-chat", arena_format(test_arena(), "%s\n" CHAT_CALL, record).data);
     return count_noted(&run, NOTE_NOT_UNDERSTOOD, "");
 }
@@ -32,7 +32,7 @@ Test(unread, a_transcript_without_calls_is_warned_of) {
 }
 
 Test(unread, calls_in_a_string_are_read_or_damaged) {
-    timeline_t run =
+    collection_t run =
         read_text("openai-chat",
                   "{\"role\":\"assistant\",\"tool_calls\":\"[{\\\"name\\\":\\\"think\\\"}]\"}\n"
                   "{\"role\":\"assistant\",\"tool_calls\":\"[{\\\"name\\\":\"}");
@@ -41,7 +41,7 @@ Test(unread, calls_in_a_string_are_read_or_damaged) {
 }
 
 Test(unread, messages_may_be_under_any_key) {
-    timeline_t run = read_text(
+    collection_t run = read_text(
         NULL, "{\"score\":1,\"dialogue\":[{\"role\":\"user\",\"content\":\"Go.\"}," CHAT_CALL "]}");
     check_call(&run, 0, "ls", OUTCOME_UNKNOWN, "");
 }
@@ -79,7 +79,7 @@ Test(unread, a_subagents_call_counts_once_whether_or_not_its_own_file_is_there) 
 }
 
 Test(unread, inspects_input_may_be_several_ranges_of_its_pool) {
-    timeline_t run = read_text(
+    collection_t run = read_text(
         "inspect",
         "{\"id\":1,\"epoch\":1,\"events\":["
         "{\"event\":\"model\",\"output\":{\"choices\":[{\"message\":" CHAT_CALL "}]}},"
@@ -90,13 +90,13 @@ Test(unread, inspects_input_may_be_several_ranges_of_its_pool) {
 }
 
 Test(unread, the_note_names_the_line_of_the_call_in_a_document) {
-    timeline_t run = read_text("openai-chat", "{\"messages\":[" CHAT_CALL "],\n\"later\":\n"
-                                              "{\"id\":\"c9\",\"name\":\"bash\",\"input\":{}}}");
+    collection_t run = read_text("openai-chat", "{\"messages\":[" CHAT_CALL "],\n\"later\":\n"
+                                                "{\"id\":\"c9\",\"name\":\"bash\",\"input\":{}}}");
     cr_assert_eq(only_source(&run)->notes.items[0].line, 4);
 }
 
 Test(unread, no_sample_of_a_format_has_a_call_that_is_missed) {
-    timeline_t all = read_sample(".");
+    collection_t all = read_sample(".");
     cr_assert_gt(count_of_kind(&all, KIND_TOOL_CALL), 50);
     cr_assert_eq(count_noted(&all, NOTE_NOT_UNDERSTOOD, "shaped like"), 0);
 }
