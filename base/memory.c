@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -48,4 +49,8 @@ void *memory_resize(void *block, size_t count, size_t item_size) {
         memory_exhausted();
     }
     return resized;
+}
+
+void memory_give_back(void) {
+    malloc_trim(0);
 }

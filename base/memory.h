@@ -14,3 +14,6 @@ __attribute__((returns_nonnull)) void *memory_alloc(size_t count, size_t item_si
 __attribute__((returns_nonnull)) void *memory_alloc_table(size_t count, size_t item_size);
 /* As realloc: added room is not zeroed. */
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t item_size);
+
+/* Returns freed memory to the system. What one thread has freed, another cannot otherwise use. */
+void memory_give_back(void);

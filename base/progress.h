@@ -3,6 +3,6 @@
 
 #include <stdint.h>
 
-/* `stage` is a string literal, such as "reading". `total` is 0 when it is not known. It is called
- * on the thread that began the work. */
+/* `stage` is a string literal, such as "reading". `total` is 0 when it is not known. Only one
+ * thread calls it at a time. */
 typedef void (*progress_t)(const char *stage, uint64_t done, uint64_t total);

@@ -51,7 +51,6 @@ static bool disclose(const invocation_t *invocation, const analyse_job_t *job, i
             job->case_path);
     }
     cli_progress("reporting", 0, 0);
-    inquiry_release_analysis(inquiry);
     report_job_t report = {.output = job->output,
                            .case_file = &inquiry->case_file,
                            .knowledge = job->knowledge,

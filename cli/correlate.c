@@ -14,13 +14,21 @@ static json_int_t link_count(const inquiry_t *inquiry, const char *confidence) {
     return tree_integer(tree_at(inquiry->findings, "links"), confidence);
 }
 
+static unsigned count_calls(const timeline_t *timeline) {
+    unsigned calls = 0;
+    for (uint32_t event = 0; event < timeline->events.count; event++) {
+        calls += timeline_kind(timeline, event) == KIND_TOOL_CALL;
+    }
+    return calls;
+}
+
 static void print_result(const invocation_t *invocation, const inquiry_t *inquiry) {
-    const analysis_t *analysis = &inquiry->analysis;
+    unsigned calls = count_calls(&inquiry->timeline);
     json_int_t events = (json_int_t)timeline_count_all(&inquiry->timeline);
     text_t classification = tree_text(inquiry->findings, "classification");
     if (cli_flag(invocation, 'j')) {
         cli_print_json(json_pack(
-            "{s:I,s:i,s:I,s:I,s:I,s:o}", "events", events, "calls", (int)analysis->calls.count,
+            "{s:I,s:i,s:I,s:I,s:I,s:o}", "events", events, "calls", (int)calls,
             "certain", link_count(inquiry, "certain"), "probable", link_count(inquiry, "probable"),
             "possible", link_count(inquiry, "possible"), "classification",
             json_from_text(classification)));
@@ -28,7 +36,7 @@ static void print_result(const invocation_t *invocation, const inquiry_t *inquir
     }
     cli_print("Events: %lld. Tool calls: %u. Causes found: %lld certain, %lld probable, %lld "
               "possible. Classification: %.*s.",
-              events, analysis->calls.count, link_count(inquiry, "certain"),
+              events, calls, link_count(inquiry, "certain"),
               link_count(inquiry, "probable"), link_count(inquiry, "possible"),
               TEXT_ARG(classification));
 }

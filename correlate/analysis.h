@@ -2,6 +2,7 @@
  * adds its part of `findings`. correlate/correlate.c lists them in order. */
 #pragma once
 
+#include "base/progress.h"
 #include "correlate/attribution.h"
 #include "detect/rule.h"
 #include "detect/ruleset.h"
@@ -41,6 +42,7 @@ typedef struct {
     timeline_t *timeline;
     int64_t as_of_us;
     unsigned threads;          /* 0 for one per processor */
+    progress_t progress;       /* optional */
     struct unloaded *unloaded; /* NULL when the timeline holds every event */
     uint32_t small_log_events; /* 0 for SMALL_LOG_EVENTS */
     findings_t findings;
@@ -83,6 +85,13 @@ typedef struct {
 
 static inline event_kind_t analysis_kind(const analysis_t *analysis, uint32_t event) {
     return timeline_kind(analysis->timeline, event);
+}
+
+static inline void analysis_show_progress(const analysis_t *analysis, const char *stage,
+                                          uint64_t done, uint64_t total) {
+    if (analysis->progress) {
+        analysis->progress(stage, done, total);
+    }
 }
 
 /* The host in whose log an event is, or INDEX_NONE. */

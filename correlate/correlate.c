@@ -77,6 +77,7 @@ void correlate(analysis_t *analysis) {
 
 void correlate_after_attribution(analysis_t *analysis) {
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        analysis_show_progress(analysis, "drawing conclusions", i, COUNT_OF(passes));
         passes[i](analysis);
     }
 }

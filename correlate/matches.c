@@ -7,6 +7,8 @@
 #include "correlate/unloaded.h"
 #include "detect/act_outcome.h"
 
+#include <stdatomic.h>
+
 /* The events are scanned in this many parts, however many threads there are. */
 #define STRETCHES 16
 
@@ -107,8 +109,7 @@ static void keep_hits(stretch_t *stretch, uint32_t event, hits_t hits) {
     }
 }
 
-static void scan_stretch(void *stretches, size_t index) {
-    stretch_t *stretch = (stretch_t *)stretches + index;
+static void scan_stretch(stretch_t *stretch) {
     const analysis_t *analysis = stretch->analysis;
     arena_t scratch = {0};
     LIST_EACH (const uint32_t, event, stretch->events) {
@@ -125,6 +126,21 @@ static void scan_stretch(void *stretches, size_t index) {
     arena_release(&scratch);
 }
 
+typedef struct {
+    stretch_t *stretches;
+    atomic_uint next;
+} queue_t;
+
+static void scan_stretches(void *context, size_t worker) {
+    queue_t *queue = context;
+    for (unsigned next; (next = queue->next++) < STRETCHES;) {
+        if (worker == 0) {
+            analysis_show_progress(queue->stretches->analysis, "trying the rules", next, STRETCHES);
+        }
+        scan_stretch(&queue->stretches[next]);
+    }
+}
+
 static void scan_events(finder_t *finder) {
     const analysis_t *analysis = finder->analysis;
     stretch_t stretches[STRETCHES];
@@ -135,7 +151,8 @@ static void scan_events(finder_t *finder) {
                                    .events = {analysis->order.items + from, to - from, 0},
                                    .scanner = scanner_create(analysis->rules)};
     }
-    parallel_for(STRETCHES, parallel_threads(analysis->threads), scan_stretch, stretches);
+    unsigned workers = parallel_threads(analysis->threads);
+    parallel_for(workers, workers, scan_stretches, &(queue_t){.stretches = stretches});
 
     scanner_t *whole = scanner_create(analysis->rules);
     for (size_t i = 0; i < STRETCHES; i++) {

@@ -10,6 +10,7 @@ typedef struct {
     const char *case_path; /* a folder, or the case file in one */
     const char *output;    /* the folder for the store; NULL for a temporary one */
     bool fresh;            /* start a new store, which pipeline_report puts in place */
+    bool keeps_analysis;   /* as in correlation_job_t */
     const knowledge_t *knowledge;
     text_t format;       /* overrides detection */
     unsigned threads;    /* 0 for one per processor */

@@ -1,5 +1,6 @@
 #include "pipeline/inquiry.h"
 
+#include "base/memory.h"
 #include "correlate/correlate.h"
 #include "pipeline/case_file.h"
 
@@ -13,6 +14,7 @@ bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_mode_t mode,
 static bool load_and_link(inquiry_t *inquiry, const correlation_job_t *job, failure_t *failure) {
     arena_release(&inquiry->analysis_arena);
     arena_release(&inquiry->timeline_arena);
+    memory_give_back();
     inquiry->analysis = (analysis_t){
         .arena = &inquiry->analysis_arena,
         .case_file = &inquiry->case_file,
@@ -21,14 +23,12 @@ static bool load_and_link(inquiry_t *inquiry, const correlation_job_t *job, fail
         .timeline = &inquiry->timeline,
         .as_of_us = job->as_of_us,
         .threads = job->threads,
+        .progress = job->progress,
         .small_log_events = job->small_log_events,
     };
     if (!working_set_load(&inquiry->working_set, &inquiry->timeline_arena, &inquiry->analysis,
                           failure)) {
         return false;
-    }
-    if (job->progress) {
-        job->progress("correlating", 0, 0);
     }
     attribution_find(&inquiry->analysis);
     return true;
@@ -49,6 +49,13 @@ static bool correlate_until_settled(inquiry_t *inquiry, const correlation_job_t 
     return store_done(inquiry->store, failure);
 }
 
+static void release_analysis(inquiry_t *inquiry) {
+    timeline_keep_results(&inquiry->timeline_arena, &inquiry->timeline);
+    arena_release(&inquiry->analysis_arena);
+    inquiry->analysis = (analysis_t){0};
+    memory_give_back();
+}
+
 bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job, failure_t *failure) {
     if (!working_set_open(&inquiry->working_set, inquiry->store, &inquiry->case_file, job,
                           failure) ||
@@ -58,15 +65,13 @@ bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job, failure
     if (job->links_only) {
         return true;
     }
+    analysis_show_progress(&inquiry->analysis, "saving the findings", 0, 0);
     inquiry->findings = correlate_write_findings(&inquiry->analysis);
+    if (!job->keeps_analysis) {
+        release_analysis(inquiry);
+    }
     return !store_is_for_writing(inquiry->store) ||
            store_save_results(inquiry->store, &inquiry->timeline, inquiry->findings, failure);
-}
-
-void inquiry_release_analysis(inquiry_t *inquiry) {
-    timeline_keep_results(&inquiry->timeline_arena, &inquiry->timeline);
-    arena_release(&inquiry->analysis_arena);
-    inquiry->analysis = (analysis_t){0};
 }
 
 void inquiry_release(inquiry_t *inquiry) {

@@ -12,7 +12,7 @@ typedef struct {
     arena_t timeline_arena;
     timeline_t timeline;
     arena_t analysis_arena;
-    analysis_t analysis;
+    analysis_t analysis; /* empty once there are findings, unless the job keeps it */
     json_t *findings; /* the analysis's, as written */
 } inquiry_t;
 
@@ -24,8 +24,6 @@ MUST_CHECK bool inquiry_open(inquiry_t *inquiry, const char *store_path, store_m
  * unless that was opened only for reading. */
 MUST_CHECK bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job,
                                   failure_t *failure);
-/* Leaves the timeline and the findings, which are all that a report needs. */
-void inquiry_release_analysis(inquiry_t *inquiry);
 void inquiry_release(inquiry_t *inquiry);
 
 /* Whether findings, or a disclosure, are of release 0.2 or before. Those knew no doubts, and so may

@@ -54,6 +54,7 @@ json_t *pipeline_what_if(const what_if_job_t *job, failure_t *failure) {
         .knowledge = job->knowledge,
         .threads = job->threads,
         .as_of_us = TIME_NONE,
+        .keeps_analysis = true,
         .progress = job->progress,
     };
     json_t *result = NULL;

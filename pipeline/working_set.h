@@ -12,6 +12,7 @@ typedef struct {
     unsigned threads;          /* 0 for one per processor */
     progress_t progress;       /* optional */
     bool links_only;           /* stop after attribution, with no findings */
+    bool keeps_analysis;       /* besides the timeline and the findings */
     bool loads_all;            /* thin no log */
     uint32_t small_log_events; /* 0 for SMALL_LOG_EVENTS; any other thins even a small case */
 } correlation_job_t;

@@ -153,6 +153,9 @@ static void read_sessions(void *context, size_t worker) {
                    (act_keeper_t){.arena = &found, .recent = &recent, .scratch = &scratch});
         set_states(reading->linker, session);
         arena_reset(&scratch);
+        if (worker == 0) {
+            analysis_show_progress(analysis, "reading the calls", next + 1, analysis->sessions.count);
+        }
     }
     reading->arenas[worker] = found;
     arena_release(&scratch);

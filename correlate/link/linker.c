@@ -6,8 +6,9 @@
 
 typedef void (*step_t)(linker_t *);
 
-static void take_steps(linker_t *linker, const step_t *steps, size_t count) {
+static void take_steps(linker_t *linker, const char *stage, const step_t *steps, size_t count) {
     for (size_t i = 0; i < count; i++) {
+        analysis_show_progress(linker->analysis, stage, i, count);
         steps[i](linker);
     }
 }
@@ -59,11 +60,11 @@ void attribution_find(analysis_t *analysis) {
     analysis->call_of_event = analysis_no_indexes(analysis->arena, count);
     analysis->request_of_event = analysis_no_indexes(analysis->arena, count);
     analysis->remote_run_of_event = analysis_no_indexes(analysis->arena, count);
-    take_steps(&linker, first, COUNT_OF(first));
+    take_steps(&linker, "setting the clocks", first, COUNT_OF(first));
     do {
-        take_steps(&linker, pass, COUNT_OF(pass));
+        take_steps(&linker, "following processes", pass, COUNT_OF(pass));
     } while (++linker.passes < MOST_PASSES && host_clocks_update(&linker));
-    take_steps(&linker, last, COUNT_OF(last));
+    take_steps(&linker, "checking the links", last, COUNT_OF(last));
     arena_release(&arena);
     arena_release(&lasting);
 }

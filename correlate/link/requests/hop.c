@@ -223,14 +223,20 @@ static bool holds_requests(const linker_t *linker, const log_t *log) {
 
 void hops_follow(linker_t *linker) {
     moments_t order = {0};
+    uint64_t total = 0;
     for (uint32_t i = 0; i < linker->analysis->logs.count; i++) {
         const log_t *log = &linker->analysis->logs.items[i];
         if (holds_requests(linker, log)) {
             LIST_PUSH(linker->arena, &order, (moment_t){distance_of(linker, log), i});
+            total += log->events.count;
         }
     }
     moments_sort(&order);
+    uint64_t done = 0;
     for (uint32_t i = 0; i < order.count; i++) {
-        follow(linker, &linker->analysis->logs.items[order.items[i].index], i + 1 == order.count);
+        log_t *log = &linker->analysis->logs.items[order.items[i].index];
+        analysis_show_progress(linker->analysis, "following requests", done, total);
+        follow(linker, log, i + 1 == order.count);
+        done += log->events.count;
     }
 }
