@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <libgen.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,17 +42,6 @@ bool file_read(arena_t *arena, const char *path, size_t limit, text_t *contents,
     return done;
 }
 
-static bool write_new_file(const char *path, text_t contents) {
-    unlink(path);
-    FILE *file = fopen(path, "wxe");
-    if (!file) {
-        return false;
-    }
-    bool written = (contents.size == 0 || fwrite(contents.data, contents.size, 1, file) == 1) &&
-                   fflush(file) == 0 && fsync(fileno(file)) == 0;
-    return fclose(file) == 0 && written;
-}
-
 static const char *draft_of(arena_t *arena, const char *path) {
     return arena_format(arena, "%s.partial", path).data;
 }
@@ -64,11 +52,37 @@ static bool abandon_draft(const char *path, failure_t *failure) {
     return false;
 }
 
-bool file_write_draft(const char *path, text_t contents, failure_t *failure) {
+file_draft_t file_open_draft(const char *path) {
     arena_t arena = {0};
-    bool done = write_new_file(draft_of(&arena, path), contents) || abandon_draft(path, failure);
+    file_discard_draft(path);
+    file_draft_t draft = {path, fopen(draft_of(&arena, path), "wxe"), 0};
+    draft.error = draft.stream ? 0 : errno;
     arena_release(&arena);
-    return done;
+    return draft;
+}
+
+bool file_add_to_draft(file_draft_t *draft, text_t bytes) {
+    if (!draft->error && bytes.size && fwrite(bytes.data, bytes.size, 1, draft->stream) != 1) {
+        draft->error = errno;
+    }
+    return !draft->error;
+}
+
+bool file_close_draft(file_draft_t *draft, failure_t *failure) {
+    if (!draft->error && (fflush(draft->stream) != 0 || fsync(fileno(draft->stream)) != 0)) {
+        draft->error = errno;
+    }
+    if (draft->stream && fclose(draft->stream) != 0 && !draft->error) {
+        draft->error = errno;
+    }
+    errno = draft->error;
+    return !draft->error || abandon_draft(draft->path, failure);
+}
+
+bool file_write_draft(const char *path, text_t contents, failure_t *failure) {
+    file_draft_t draft = file_open_draft(path);
+    file_add_to_draft(&draft, contents);
+    return file_close_draft(&draft, failure);
 }
 
 bool file_publish_draft(const char *path, failure_t *failure) {

@@ -3,6 +3,8 @@
 
 #include "base/failure.h"
 
+#include <stdio.h>
+
 /* Reads a regular file of at most `limit` bytes into `arena`. */
 MUST_CHECK bool file_read(arena_t *arena, const char *path, size_t limit, text_t *contents,
                           failure_t *failure);
@@ -10,6 +12,15 @@ MUST_CHECK bool file_read(arena_t *arena, const char *path, size_t limit, text_t
 MUST_CHECK bool file_write(const char *path, text_t contents, failure_t *failure);
 /* The same in two steps, for files that belong together. A step that fails leaves no draft. */
 MUST_CHECK bool file_write_draft(const char *path, text_t contents, failure_t *failure);
+/* A draft that is written piece by piece. After an error, adding gives false and closing says why. */
+typedef struct {
+    const char *path;
+    FILE *stream;
+    int error;
+} file_draft_t;
+file_draft_t file_open_draft(const char *path);
+bool file_add_to_draft(file_draft_t *draft, text_t bytes);
+MUST_CHECK bool file_close_draft(file_draft_t *draft, failure_t *failure);
 MUST_CHECK bool file_publish_draft(const char *path, failure_t *failure);
 void file_discard_draft(const char *path);
 bool file_exists(const char *path);

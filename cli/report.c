@@ -99,6 +99,7 @@ static status_t run(const invocation_t *invocation) {
         .audience = text_from(cli_flag(invocation, 'f') ? cli_required(invocation, 'f') : NULL),
         .earlier = cli_option(invocation, 's'),
         .exports = wanted_exports(invocation),
+        .progress = cli_progress,
     };
     json_t *disclosure = NULL;
     bool is_earlier = false;

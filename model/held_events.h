@@ -32,7 +32,8 @@ typedef struct {
     trace_t traces[ROOM_TRACES];
 } event_room_t;
 
-/* Appends a deep copy of an event, whose fields must be packed. `recent` serves one list alone. */
+/* Appends a deep copy of an event, whose fields must be packed. `recent` serves one list alone;
+ * with NULL, the event shares no text. */
 void held_events_add(arena_t *arena, held_events_t *events, recent_texts_t *recent,
                      const event_t *event);
 /* The event's texts last as long as the list, but its spans and traces only as long as `room`. */

@@ -79,16 +79,32 @@ const char *const reason_texts[REASON_COUNT] = {
     [REASON_SENDER] = "the same client and credential as the command, while that ran",
 };
 
-static int compare_positions(const void *left, const void *right) {
-    const held_event_t *a = left;
-    const held_event_t *b = right;
-    int order = COMPARE(a->source, b->source);
-    if (!order) {
-        uint64_t offsets[] = {held_span(a).offset, held_span(b).offset};
-        order = COMPARE(offsets[0], offsets[1]);
+/* How an event stands to the one that is at `offset` in its source. */
+static int compare_position(const held_event_t *event, uint32_t source, uint64_t offset,
+                            uint32_t part) {
+    if (event->source != source) {
+        return COMPARE(event->source, source);
     }
-    order = order ? order : COMPARE(a->part, b->part);
-    return order ? order : COMPARE(a->id, b->id);
+    uint64_t own = held_span(event).offset;
+    return own != offset ? COMPARE(own, offset) : COMPARE(event->part, part);
+}
+
+static int compare_positions(const void *left, const void *right) {
+    const held_event_t *other = right;
+    return compare_position(left, other->source, held_span(other).offset, other->part);
+}
+
+static int compare_with_held(const void *sought, const void *held) {
+    const event_t *event = sought;
+    return -compare_position(held, event_source(event), event->spans.items[0].offset, event->part);
+}
+
+uint32_t timeline_find(const timeline_t *timeline, const event_t *event) {
+    const held_events_t *events = &timeline->events;
+    const held_event_t *found = events->count ? bsearch(event, events->items, events->count,
+                                                        sizeof *found, compare_with_held)
+                                              : NULL;
+    return found ? (uint32_t)(found - events->items) : EVENT_NONE;
 }
 
 void timeline_prepare(arena_t *arena, timeline_t *timeline) {

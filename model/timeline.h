@@ -133,6 +133,8 @@ static inline uint32_t timeline_source_index(const timeline_t *timeline, uint32_
     return timeline->events.items[event].source;
 }
 
+/* The index of an event of its sources, or EVENT_NONE if it does not hold that one. */
+uint32_t timeline_find(const timeline_t *timeline, const event_t *event);
 /* The events of all its sources, of which it may hold only some. */
 uint64_t timeline_count_all(const timeline_t *timeline);
 const source_t *timeline_source(const timeline_t *timeline, uint32_t event);

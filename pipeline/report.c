@@ -14,31 +14,50 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-static bool read_span(void *store, arena_t *arena, span_t span, text_t *bytes, failure_t *failure) {
-    return store_read_span(store, arena, span, bytes, failure);
+/* What a disclosure reads of its store. */
+typedef struct {
+    store_t *store;
+    progress_t progress;
+} reader_t;
+
+static bool read_span(void *reader, arena_t *arena, span_t span, text_t *bytes, failure_t *failure) {
+    return store_read_span(((reader_t *)reader)->store, arena, span, bytes, failure);
 }
 
-static uint32_t find_place(void *store, const event_t *event) {
-    return store_place_of(store, event);
+static uint32_t find_place(void *reader, const event_t *event) {
+    return store_place_of(((reader_t *)reader)->store, event);
 }
 
 typedef struct {
-    disclosure_t usual;
-    disclosure_t of_every_event; /* made only when it is needed, and differs */
-} disclosures_t;
+    event_visitor_t *visit;
+    void *context;
+} visitor_t;
 
-static bool lists_every_event(const report_job_t *job) {
-    bool lists = false;
-    for (const writer_t *const *writer = writer_table; *writer; writer++) {
-        lists |= (*writer)->lists_every_event && writer_is_wanted(*writer, job->exports);
-    }
-    return job->output && lists;
+static bool visit_stored(void *context, const stored_event_t *stored) {
+    const visitor_t *visitor = context;
+    return visitor->visit(visitor->context, &stored->event);
+}
+
+static void each_event(void *context, event_visitor_t *visit, void *visitor_context) {
+    const reader_t *reader = context;
+    selection_t all = {.progress = reader->progress, .stage = "exporting"};
+    store_scan_in_order(reader->store, &all, visit_stored, &(visitor_t){visit, visitor_context});
+}
+
+typedef struct {
+    file_draft_t file;
+    hasher_t hasher;
+} output_t;
+
+static bool take_output(void *context, text_t bytes) {
+    output_t *output = context;
+    hasher_add(&output->hasher, bytes);
+    return file_add_to_draft(&output->file, bytes);
 }
 
 /* Appends the paths of the drafts to `drafted`. */
-static bool write_drafts(arena_t *arena, const report_job_t *job, const disclosures_t *made,
+static bool write_drafts(arena_t *arena, const report_job_t *job, const disclosure_t *disclosure,
                          texts_t *drafted, failure_t *failure) {
-    buffer_t contents = {0};
     buffer_t sums = {0};
     bool written = true;
     for (const writer_t *const *writer = writer_table; written && *writer; writer++) {
@@ -46,19 +65,16 @@ static bool write_drafts(arena_t *arena, const report_job_t *job, const disclosu
             continue;
         }
         const char *path = path_join(arena, job->output, (*writer)->file);
-        contents.size = 0;
-        bool needs_all = (*writer)->lists_every_event && made->of_every_event.value;
-        (*writer)->write(&contents, needs_all ? &made->of_every_event : &made->usual);
-        written = file_write_draft(path, buffer_text(&contents), failure);
+        output_t output = {.file = file_open_draft(path)};
+        writer_run(*writer, disclosure, take_output, &output);
+        written = file_close_draft(&output.file, failure);
         LIST_PUSH(arena, drafted, text_from(path));
-        buffer_format(&sums, "%s  %s\n",
-                      digest_format(arena, digest_of(buffer_text(&contents))).data,
+        buffer_format(&sums, "%s  %s\n", digest_format(arena, hasher_finish(&output.hasher)).data,
                       (*writer)->file);
     }
     const char *sums_path = path_join(arena, job->output, REPORT_SUMS_FILE);
     written = written && file_write_draft(sums_path, buffer_text(&sums), failure);
     LIST_PUSH(arena, drafted, text_from(sums_path));
-    buffer_release(&contents);
     buffer_release(&sums);
     return written;
 }
@@ -99,7 +115,7 @@ static bool publish(store_t *store, texts_t paths, texts_t drafted, failure_t *f
 }
 
 static bool write_files(arena_t *arena, store_t *store, const report_job_t *job,
-                        const disclosures_t *made, failure_t *failure) {
+                        const disclosure_t *disclosure, failure_t *failure) {
     if (!folder_make(job->output, failure)) {
         return false;
     }
@@ -108,7 +124,7 @@ static bool write_files(arena_t *arena, store_t *store, const report_job_t *job,
     flock(folder, LOCK_EX);
     texts_t paths = report_paths(arena, job->output);
     texts_t drafted = {0};
-    bool done = write_drafts(arena, job, made, &drafted, failure) &&
+    bool done = write_drafts(arena, job, disclosure, &drafted, failure) && store_done(store, failure) &&
                 publish(store, paths, drafted, failure);
     /* Also those that a killed run left. */
     LIST_EACH (const text_t, path, paths) {
@@ -122,20 +138,11 @@ static bool write_files(arena_t *arena, store_t *store, const report_job_t *job,
 
 static json_t *build_and_write(arena_t *arena, store_t *store, const report_job_t *job,
                                const disclosure_input_t *input, failure_t *failure) {
-    disclosures_t made = {0};
-    timeline_t all = {0};
-    disclosure_input_t whole = *input;
-    whole.timeline = &all;
-    whole.find_place = NULL;
-    bool needs_all = input->find_place && lists_every_event(job);
-    whole.spares_findings = true;
-    bool done = (!needs_all || (store_load_timeline(store, arena, true, &all, failure) &&
-                                disclosure_build(&whole, &made.of_every_event, failure))) &&
-                disclosure_build(input, &made.usual, failure) && store_done(store, failure) &&
-                (!job->output || write_files(arena, store, job, &made, failure));
-    json_t *value = done ? json_incref(made.usual.value) : NULL;
-    disclosure_release(&made.usual);
-    disclosure_release(&made.of_every_event);
+    disclosure_t disclosure;
+    bool done = disclosure_build(input, &disclosure, failure) && store_done(store, failure) &&
+                (!job->output || write_files(arena, store, job, &disclosure, failure));
+    json_t *value = done ? json_incref(disclosure.value) : NULL;
+    disclosure_release(&disclosure);
     return value;
 }
 
@@ -161,6 +168,7 @@ static json_t *report_on(store_t *store, const report_job_t *job, const timeline
     if (job->earlier && !load_earlier(job->earlier, &earlier, failure)) {
         return NULL;
     }
+    bool is_thinned = timeline->events.count < timeline_count_all(timeline);
     disclosure_input_t input = {
         .findings = findings,
         .timeline = timeline,
@@ -168,8 +176,9 @@ static json_t *report_on(store_t *store, const report_job_t *job, const timeline
         .secret_patterns = job->knowledge->secret_patterns,
         .programs = &job->knowledge->programs,
         .read_span = read_span,
-        .find_place = timeline->events.count < timeline_count_all(timeline) ? find_place : NULL,
-        .reader_context = store,
+        .find_place = is_thinned ? find_place : NULL,
+        .each_event = is_thinned ? each_event : NULL,
+        .reader_context = &(reader_t){store, job->progress},
         .audience = job->audience,
         .earlier = earlier,
     };
@@ -188,9 +197,10 @@ static bool load_results(inquiry_t *inquiry, const report_job_t *job, failure_t 
         return (inquiry->findings = findings) &&
                store_load_correlated(inquiry->store, &inquiry->arena, &inquiry->timeline, failure);
     }
+    /* An export would list the other events by the earlier release's clocks. */
     correlation_job_t correlation = {.knowledge = job->knowledge,
                                      .as_of_us = tree_time(findings, "period.as_of"),
-                                     .loads_all = lists_every_event(job)};
+                                     .loads_all = job->exports.count > 0};
     json_decref(findings);
     inquiry->case_file = *job->case_file;
     return inquiry_correlate(inquiry, &correlation, failure);

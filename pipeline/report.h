@@ -1,6 +1,7 @@
 /* The last stage: a store's findings into a disclosure and its files. */
 #pragma once
 
+#include "base/progress.h"
 #include "model/case.h"
 #include "pipeline/knowledge.h"
 #include "store/store.h"
@@ -19,6 +20,7 @@ typedef struct {
     text_t audience;     /* empty for everything, "public", or an organisation's key */
     const char *earlier; /* the path of a disclosure.json to compare with, or NULL */
     texts_t exports;     /* names of writers in report/writer.h, or "all" */
+    progress_t progress; /* optional */
 } report_job_t;
 
 /* Writes the reports, and SHA256SUMS over them, and publishes the store with them. Returns the

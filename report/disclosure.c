@@ -45,8 +45,7 @@ static void copy_findings(draft_t *draft) {
                                                    "sandtrail", "version", SANDTRAIL_VERSION));
     /* Narrowing to an audience looks back at the whole. */
     const disclosure_input_t *input = draft->input;
-    bool needs_copy = input->spares_findings || input->audience.size;
-    json_object_update_existing_new(draft->value, needs_copy ? json_deep_copy(input->findings)
+    json_object_update_existing_new(draft->value, input->audience.size ? json_deep_copy(input->findings)
                                                              : json_incref(input->findings));
 }
 
@@ -124,17 +123,4 @@ void disclosure_release(disclosure_t *disclosure) {
     }
     json_decref(disclosure->value);
     *disclosure = (disclosure_t){0};
-}
-
-void disclosure_each_row(const disclosure_t *disclosure,
-                         void (*visit)(void *context, const json_t *row), void *context) {
-    draft_t *draft = disclosure->draft;
-    LIST_EACH (uint32_t, event, draft->order) {
-        if (audience_concerns(draft, *event)) {
-            json_t *row = rows_make(draft, *event);
-            draft_sanitise_row(draft, row, *event);
-            visit(context, row);
-            json_decref(row);
-        }
-    }
 }

@@ -15,16 +15,20 @@
 typedef bool span_reader_t(void *context, arena_t *arena, span_t span, text_t *bytes,
                            failure_t *failure);
 
+/* Gives false to stop. */
+typedef bool event_visitor_t(void *context, const event_t *event);
+
 typedef struct {
-    json_t *findings;
-    bool spares_findings; /* otherwise they may become part of the disclosure, and be redacted */
+    json_t *findings; /* they may become part of the disclosure, and be redacted */
     const timeline_t *timeline;
     const case_t *case_file;
     const secret_patterns_t *secret_patterns;
     const programs_t *programs; /* by which commands are parsed for an outside copy */
     span_reader_t *read_span;
-    /* As citation_place; needed when the timeline holds only some of the events. */
+    /* These two are needed when the timeline holds only some of the events. The first is as
+     * citation_place, and the second visits every event, in the order of timeline_order. */
     uint32_t (*find_place)(void *context, const event_t *event);
+    void (*each_event)(void *context, event_visitor_t *visit, void *visitor_context);
     void *reader_context;
     text_t audience;       /* empty for everything, AUDIENCE_PUBLIC, or an organisation's key */
     const json_t *earlier; /* a disclosure to compare with, or NULL */
@@ -40,7 +44,7 @@ MUST_CHECK bool disclosure_build(const disclosure_input_t *input, disclosure_t *
                                  failure_t *failure);
 void disclosure_release(disclosure_t *disclosure);
 
-/* Visits a row for every event of the timeline that the audience may see, in time order.
+/* Visits a row for every event that the audience may see, in time order, until `visit` gives false.
  * `timeline.rows` is only a selection. The row is borrowed until `visit` returns. */
-void disclosure_each_row(const disclosure_t *disclosure,
-                         void (*visit)(void *context, const json_t *row), void *context);
+typedef bool row_visitor_t(void *context, const json_t *row);
+void disclosure_each_row(const disclosure_t *disclosure, row_visitor_t *visit, void *context);

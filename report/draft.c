@@ -27,9 +27,9 @@ void draft_index_events(draft_t *draft, const json_t *json) {
     hash_set_t wanted = {0};
     note_ids(draft, json, &wanted);
     for (uint32_t i = 0; wanted.count && i < draft->timeline->events.count; i++) {
-        held_event_t *event = &draft->timeline->events.items[i];
-        if (hash_set_holds(&wanted, MAP_KEY(event->id))) {
-            map_put(&draft->arena, &draft->events_by_id, MAP_KEY(event->id), event);
+        uint64_t id = draft->timeline->events.items[i].id;
+        if (hash_set_holds(&wanted, MAP_KEY(id))) {
+            *(uint32_t *)map_obtain(&draft->arena, &draft->events_by_id, MAP_KEY(id), sizeof i) = i;
         }
     }
     hash_set_release(&wanted);
@@ -37,9 +37,9 @@ void draft_index_events(draft_t *draft, const json_t *json) {
 
 uint32_t draft_event_named(const draft_t *draft, text_t id) {
     uint64_t number;
-    const held_event_t *event =
+    const uint32_t *event =
         event_id_parse(id, &number) ? map_get(&draft->events_by_id, MAP_KEY(number)) : NULL;
-    return event ? draft_index_of(draft, event) : EVENT_NONE;
+    return event ? *event : EVENT_NONE;
 }
 
 uint32_t draft_find_event(const draft_t *draft, const json_t *id) {

@@ -22,17 +22,13 @@ typedef struct draft {
     names_t names;
 
     indexes_t order;       /* all events by corrected time */
-    map_t events_by_id;    /* to the held_event_t; only those that draft_index_events has met */
+    map_t events_by_id;    /* to a uint32_t index; only of those that draft_index_events has met */
     map_t agents_by_scope; /* to the item of the findings' `agents` */
     source_labels_t labels;
 } draft_t;
 
 /* As timeline_event. */
 #define draft_event(draft, index) timeline_event((draft)->timeline, index)
-
-static inline uint32_t draft_index_of(const draft_t *draft, const held_event_t *event) {
-    return (uint32_t)(event - draft->timeline->events.items);
-}
 
 /* Lets draft_find_event find every event whose id is in `json`. */
 void draft_index_events(draft_t *draft, const json_t *json);

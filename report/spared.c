@@ -118,7 +118,7 @@ static void spare_cited(const sparer_t *sparer) {
         }
     }
     LIST_EACH (const map_entry_t, entry, draft->events_by_id.entries) {
-        const event_t *event = draft_event(draft, draft_index_of(draft, entry->value));
+        const event_t *event = draft_event(draft, *(const uint32_t *)entry->value);
         if (event->outcome == OUTCOME_SUCCEEDED &&
             draft->timeline->sources.items[event_source(event)].family != FAMILY_TRANSCRIPT) {
             spare_proven(sparer, &made, event);

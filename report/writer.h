@@ -10,9 +10,10 @@ typedef struct {
     const char *file;    /* in the output folder: "disclosure.stix.json" */
     const char *summary; /* one line, for the list of files written */
     bool is_export;      /* written only when asked for */
-    /* Appends the whole file. Most writers need only `disclosure->value`. */
+    /* Appends the file, up to any rows; may be NULL. */
     void (*write)(buffer_t *out, const disclosure_t *disclosure);
-    bool lists_every_event; /* so its disclosure must be made from all, not from the working set */
+    /* For a file that then lists every event: appends one of disclosure_each_row's. Else NULL. */
+    void (*write_row)(buffer_t *out, const disclosure_t *disclosure, const json_t *row);
 } writer_t;
 
 /* Closed by NULL. */
@@ -22,3 +23,6 @@ extern const writer_t *const writer_table[];
 const writer_t *writer_named(text_t name);
 /* Whether it is always written, or `exports` holds its name or "all". */
 bool writer_is_wanted(const writer_t *writer, texts_t exports);
+/* Gives a writer's whole file to `take`, in pieces, until that gives false. */
+void writer_run(const writer_t *writer, const disclosure_t *disclosure,
+                bool (*take)(void *context, text_t bytes), void *context);

@@ -72,7 +72,7 @@ void clearance_learn(outside_t *outside) {
         note_logged_words(outside, tree_text(credential, "id"));
     }
     LIST_EACH (const map_entry_t, entry, draft->events_by_id.entries) {
-        uint32_t event = draft_index_of(draft, entry->value);
+        uint32_t event = *(const uint32_t *)entry->value;
         if (audience_may_read(draft, event)) {
             note_record(outside, draft_event(draft, event));
         }

@@ -130,7 +130,7 @@ static void share_established(learner_t *learner) {
         }
     }
     LIST_EACH (const map_entry_t, entry, draft->events_by_id.entries) {
-        uint32_t index = draft_index_of(draft, entry->value);
+        uint32_t index = *(const uint32_t *)entry->value;
         const event_t *event = draft_event(draft, index);
         effect_t effect = event_effect(event);
         if (event->kind == KIND_API_CALL && event->outcome == OUTCOME_SUCCEEDED &&

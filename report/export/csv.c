@@ -11,11 +11,6 @@ static const char *const columns[] = {
 /* What begins a formula; some spreadsheets take the full-width forms too. */
 static const char *const formula_starts[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
 
-typedef struct {
-    buffer_t *out;
-    text_t tlp;
-} export_t;
-
 static bool starts_formula(text_t text) {
     while (text_take(&text, TEXT(" ")) || text_take(&text, TEXT("\""))) {
     }
@@ -55,28 +50,26 @@ static void write_cell(buffer_t *out, text_t text) {
     buffer_add_byte(out, '"');
 }
 
-static void write_row(void *context, const json_t *row) {
-    export_t *export = context;
+static void write_row(buffer_t *out, const disclosure_t *disclosure, const json_t *row) {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         const json_t *cell = tree_at(row, columns[i]);
         if (json_is_integer(cell)) {
-            json_write(export->out, cell, 0);
+            json_write(out, cell, 0);
         } else {
-            write_cell(export->out, json_text(cell));
+            write_cell(out, json_text(cell));
         }
-        buffer_add_byte(export->out, ',');
+        buffer_add_byte(out, ',');
     }
-    write_cell(export->out, export->tlp);
-    buffer_add_string(export->out, "\r\n");
+    write_cell(out, tree_text(disclosure->value, "incident.tlp"));
+    buffer_add_string(out, "\r\n");
 }
 
-static void write_csv(buffer_t *out, const disclosure_t *disclosure) {
+static void write_heading(buffer_t *out, const disclosure_t *disclosure) {
+    (void)disclosure;
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         buffer_format(out, "%s,", columns[i]);
     }
     buffer_add_string(out, "tlp\r\n");
-    export_t export = {out, tree_text(disclosure->value, "incident.tlp")};
-    disclosure_each_row(disclosure, write_row, &export);
 }
 
 const writer_t writer_csv = {
@@ -84,6 +77,6 @@ const writer_t writer_csv = {
     .file = "timeline.csv",
     .summary = "the timeline, for a spreadsheet",
     .is_export = true,
-    .lists_every_event = true,
-    .write = write_csv,
+    .write = write_heading,
+    .write_row = write_row,
 };

@@ -4,12 +4,6 @@
 #include "report/export/exports.h"
 #include "report/tree.h"
 
-typedef struct {
-    buffer_t *out;
-    json_t *tlp;
-    arena_t arena;
-} export_t;
-
 static json_t *message_of(const json_t *row) {
     text_t who = text_or(tree_text(row, "actor"), tree_text(row, "agent"));
     return json_from_format("%.*s%s%.*s [%.*s]", TEXT_ARG(who), who.size ? ": " : "",
@@ -31,19 +25,19 @@ static json_t *tags_of(const json_t *row) {
     return tags;
 }
 
-static void write_row(void *context, const json_t *row) {
-    export_t *export = context;
+static void write_row(buffer_t *out, const disclosure_t *disclosure, const json_t *row) {
     int64_t us = tree_time(row, "time");
     if (us == TIME_NONE) {
         return;
     }
-    text_t time = stamp_format(&export->arena, us);
+    arena_t arena = {0};
+    text_t time = stamp_format(&arena, us);
     json_t *line = json_pack(
         "{s:o, s:o, s:I, s:s, s:o, s:o, s:O?}", "message", message_of(row), "datetime",
         json_from_format("%.*s+00:00", TEXT_ARG(text_slice(time, 0, time.size - 1))), "timestamp",
         (json_int_t)us, "timestamp_desc", "Event time, on the operator's clock", "data_type",
         json_from_format("sandtrail:%.*s", TEXT_ARG(tree_text(row, "kind"))), "tag", tags_of(row),
-        "tlp", export->tlp);
+        "tlp", tree_at(disclosure->value, "incident.tlp"));
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)row, key, value) {
@@ -51,16 +45,10 @@ static void write_row(void *context, const json_t *row) {
             json_object_set(line, key, value);
         }
     }
-    json_write(export->out, line, 0);
-    buffer_add_byte(export->out, '\n');
+    json_write(out, line, 0);
+    buffer_add_byte(out, '\n');
     json_decref(line);
-    arena_reset(&export->arena);
-}
-
-static void write_timesketch(buffer_t *out, const disclosure_t *disclosure) {
-    export_t export = {.out = out, .tlp = tree_at(disclosure->value, "incident.tlp")};
-    disclosure_each_row(disclosure, write_row, &export);
-    arena_release(&export.arena);
+    arena_release(&arena);
 }
 
 const writer_t writer_timesketch = {
@@ -68,6 +56,5 @@ const writer_t writer_timesketch = {
     .file = "timeline.timesketch.jsonl",
     .summary = "the timeline, for Timesketch",
     .is_export = true,
-    .lists_every_event = true,
-    .write = write_timesketch,
+    .write_row = write_row,
 };

@@ -98,6 +98,11 @@ static bool read_span(void *context, arena_t *arena, span_t span, text_t *bytes,
     return true;
 }
 
+static bool discard(void *context, text_t bytes) {
+    (void)context, (void)bytes;
+    return true;
+}
+
 static void write_every_report(const analysis_t *analysis, evidence_files_t files,
                                text_t audience) {
     json_t *findings = correlate_write_findings(analysis);
@@ -114,9 +119,7 @@ static void write_every_report(const analysis_t *analysis, evidence_files_t file
     failure_t failure;
     bool built = disclosure_build(&input, &disclosure, &failure);
     for (const writer_t *const *writer = writer_table; built && *writer; writer++) {
-        buffer_t out = {0};
-        (*writer)->write(&out, &disclosure);
-        buffer_release(&out);
+        writer_run(*writer, &disclosure, discard, NULL);
     }
     disclosure_release(&disclosure);
     json_decref(findings);

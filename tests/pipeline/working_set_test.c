@@ -179,6 +179,34 @@ Test(working_set, a_large_log_changes_no_command) {
                 test_spell(secrets, "count").data);
 }
 
+static text_t export_csv(const char *audience, bool loads_all) {
+    failure_t failure;
+    knowledge_t knowledge = {0};
+    inquiry_t inquiry = {0};
+    correlation_job_t job = {&knowledge, TIME_NONE, .loads_all = loads_all, .small_log_events = 1000};
+    cr_assert(knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure) &&
+              inquiry_open(&inquiry, test_path("case.db"), STORE_WRITE, NULL, &failure) &&
+              inquiry_correlate(&inquiry, &job, &failure));
+    cr_assert_eq(inquiry.timeline.events.count == timeline_count_all(&inquiry.timeline), loads_all);
+    inquiry_release(&inquiry);
+    knowledge_release(&knowledge);
+    output_of(SANDTRAIL("report", test_path("case.db"), "-o", test_path("out"), "--for", audience,
+                        "--export", "csv"));
+    return test_read_in("out", "timeline.csv");
+}
+
+Test(working_set, an_export_lists_the_other_events_as_if_they_were_held) {
+    bury_escape(8000);
+    output_of(SANDTRAIL("ingest", test_path("case.db"), test_path("case"), "--case",
+                        test_path("case/case.yaml")));
+    const char *audiences[] = {"lab", "hub"};
+    for (size_t i = 0; i < COUNT_OF(audiences); i++) {
+        text_t rows = export_csv(audiences[i], false);
+        cr_assert_gt(text_count_byte(rows, '\n'), 8000);
+        assert_same_lines(rows, export_csv(audiences[i], true));
+    }
+}
+
 static void ingest_part(const char *store, const char *part) {
     output_of(SANDTRAIL("ingest", test_path(store), test_path(part), "--case",
                         test_path("case/case.yaml")));

@@ -130,6 +130,11 @@ typedef struct {
     failure_t failure;
 } result_t;
 
+static bool append_to(void *buffer, text_t bytes) {
+    buffer_add(buffer, bytes);
+    return true;
+}
+
 static result_t disclose(request_t request) {
     result_t result = {0};
     case_t case_file = {0};
@@ -153,7 +158,7 @@ static result_t disclose(request_t request) {
         result.json = arena_copy(test_arena(), buffer_text(&out));
         result.value = test_json(result.json);
         for (const writer_t *const *writer = writer_table; *writer; writer++) {
-            (*writer)->write(&out, &disclosure);
+            writer_run(*writer, &disclosure, append_to, &out);
         }
         result.all_files = arena_lower(test_arena(), buffer_finish(&out, test_arena()));
     }

@@ -1,8 +1,7 @@
 #include "tests/support/timelines.h"
 
 void timeline_append(timeline_t *timeline, event_t event) {
-    recent_texts_t recent = recent_texts_make(test_arena(), 1);
-    held_events_add(test_arena(), &timeline->events, &recent, &event);
+    held_events_add(test_arena(), &timeline->events, NULL, &event);
 }
 
 collection_t collection_of(const timeline_t *timeline) {
