@@ -12,7 +12,8 @@ MUST_CHECK bool file_read(arena_t *arena, const char *path, size_t limit, text_t
 MUST_CHECK bool file_write(const char *path, text_t contents, failure_t *failure);
 /* The same in two steps, for files that belong together. A step that fails leaves no draft. */
 MUST_CHECK bool file_write_draft(const char *path, text_t contents, failure_t *failure);
-/* A draft that is written piece by piece. After an error, adding gives false and closing says why. */
+/* A draft that is written piece by piece. After an error, adding gives false and closing says why.
+ */
 typedef struct {
     const char *path;
     FILE *stream;

@@ -28,17 +28,15 @@ static void print_result(const invocation_t *invocation, const inquiry_t *inquir
     text_t classification = tree_text(inquiry->findings, "classification");
     if (cli_flag(invocation, 'j')) {
         cli_print_json(json_pack(
-            "{s:I,s:i,s:I,s:I,s:I,s:o}", "events", events, "calls", (int)calls,
-            "certain", link_count(inquiry, "certain"), "probable", link_count(inquiry, "probable"),
-            "possible", link_count(inquiry, "possible"), "classification",
-            json_from_text(classification)));
+            "{s:I,s:i,s:I,s:I,s:I,s:o}", "events", events, "calls", (int)calls, "certain",
+            link_count(inquiry, "certain"), "probable", link_count(inquiry, "probable"), "possible",
+            link_count(inquiry, "possible"), "classification", json_from_text(classification)));
         return;
     }
     cli_print("Events: %lld. Tool calls: %u. Causes found: %lld certain, %lld probable, %lld "
               "possible. Classification: %.*s.",
-              events, calls, link_count(inquiry, "certain"),
-              link_count(inquiry, "probable"), link_count(inquiry, "possible"),
-              TEXT_ARG(classification));
+              events, calls, link_count(inquiry, "certain"), link_count(inquiry, "probable"),
+              link_count(inquiry, "possible"), TEXT_ARG(classification));
 }
 
 static status_t run(const invocation_t *invocation) {

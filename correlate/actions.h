@@ -123,10 +123,19 @@ static inline bool action_is_handoff(const action_t *action) {
     return action->kind == ACTION_PROCESS && action->handoff && action->effect == EFFECT_EXECUTE;
 }
 
-/* The name of the machine outside the sandbox from which it was done; empty if there is none. */
+/* Whether it was done from a machine outside the sandbox. */
+static inline bool action_is_from_foothold(const action_t *action) {
+    return action->entry && action->entry->place > PLACE_SANDBOX;
+}
+
+/* The name of that machine; empty if there is none, or it has none. */
 static inline text_t action_foothold(const action_t *action) {
-    return action->entry && action->entry->place > PLACE_SANDBOX ? action->entry->host
-                                                                 : (text_t){0};
+    return action_is_from_foothold(action) ? action->entry->host : (text_t){0};
+}
+
+/* Whether a log names its object with a type, as in "clusterrolebindings admin", and not bare. */
+static inline bool action_object_has_type(const action_t *action) {
+    return action->kind == ACTION_REQUEST && text_contains(action->object, TEXT(" "));
 }
 
 static inline bool effect_reads(effect_t effect) {

@@ -76,6 +76,11 @@ typedef struct {
     bool unresolved;  /* its target holds something that could not be expanded, left as written */
 } act_t;
 
+/* Whether it logs in to another machine, as ssh, scp and rsync do. `act` may be NULL. */
+static inline bool act_uses_ssh(const act_t *act) {
+    return act && text_starts(act->target, TEXT("ssh:"));
+}
+
 typedef struct {
     LIST(act_t) list;
     work_folders_t work_folders; /* of its run, up to and including this call */

@@ -32,7 +32,8 @@ typedef struct {
 
 /* A text is shared from the second time that it is met. */
 static void put_text(packer_t *packer, text_t text) {
-    recent_text_t *met = text.size && packer->recent ? recent_texts_slot(packer->recent, text) : NULL;
+    recent_text_t *met =
+        text.size && packer->recent ? recent_texts_slot(packer->recent, text) : NULL;
     if (met && text_equal(met->text, text)) {
         if (!met->number) {
             LIST_PUSH_LONG(packer->arena, &packer->events->shared, met->text);

@@ -77,12 +77,12 @@ typedef struct {
 } rival_t;
 
 typedef struct {
-    uint32_t via;                 /* the event that directly caused this one, or EVENT_NONE */
-    uint32_t call;                /* the tool call at the start of the way, or EVENT_NONE */
-    confidence_t link_confidence; /* of the link to `via` */
-    confidence_t confidence;      /* the weakest link on the way to `call` */
-    uint32_t reasons;             /* REASON_BITs of the link to `via` */
-    standing_t standing;
+    uint32_t via;                     /* the event that directly caused this one, or EVENT_NONE */
+    uint32_t call;                    /* the tool call at the start of the way, or EVENT_NONE */
+    uint32_t reasons;                 /* REASON_BITs of the link to `via` */
+    confidence_t link_confidence : 8; /* of the link to `via` */
+    confidence_t confidence : 8;      /* the weakest link on the way to `call` */
+    standing_t standing : 8;
     LIST(rival_t) rivals;
 } attribution_t;
 

@@ -83,7 +83,8 @@ bool pipeline_analyse(const analyse_job_t *job, inquiry_t *inquiry, failure_t *f
     };
     LIST_PUSH(arena, &ingest.paths, text_from(root));
     correlation_job_t correlation = {job->knowledge, job->as_of_us, job->threads,
-                                     .progress = job->progress, .keeps_analysis = job->keeps_analysis};
+                                     .progress = job->progress,
+                                     .keeps_analysis = job->keeps_analysis};
     return check_case_path(job->case_path, failure) &&
            open_store(job, inquiry, root, case_file, failure) &&
            pipeline_ingest(inquiry->store, &ingest, failure) &&

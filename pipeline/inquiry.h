@@ -13,7 +13,7 @@ typedef struct {
     timeline_t timeline;
     arena_t analysis_arena;
     analysis_t analysis; /* empty once there are findings, unless the job keeps it */
-    json_t *findings; /* the analysis's, as written */
+    json_t *findings;    /* the analysis's, as written */
 } inquiry_t;
 
 /* Opens the store, and loads the case file at `case_path`, or with NULL the one in the store. */

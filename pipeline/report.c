@@ -20,7 +20,8 @@ typedef struct {
     progress_t progress;
 } reader_t;
 
-static bool read_span(void *reader, arena_t *arena, span_t span, text_t *bytes, failure_t *failure) {
+static bool read_span(void *reader, arena_t *arena, span_t span, text_t *bytes,
+                      failure_t *failure) {
     return store_read_span(((reader_t *)reader)->store, arena, span, bytes, failure);
 }
 
@@ -124,8 +125,8 @@ static bool write_files(arena_t *arena, store_t *store, const report_job_t *job,
     flock(folder, LOCK_EX);
     texts_t paths = report_paths(arena, job->output);
     texts_t drafted = {0};
-    bool done = write_drafts(arena, job, disclosure, &drafted, failure) && store_done(store, failure) &&
-                publish(store, paths, drafted, failure);
+    bool done = write_drafts(arena, job, disclosure, &drafted, failure) &&
+                store_done(store, failure) && publish(store, paths, drafted, failure);
     /* Also those that a killed run left. */
     LIST_EACH (const text_t, path, paths) {
         file_discard_draft(path->data);

@@ -45,8 +45,9 @@ static void copy_findings(draft_t *draft) {
                                                    "sandtrail", "version", SANDTRAIL_VERSION));
     /* Narrowing to an audience looks back at the whole. */
     const disclosure_input_t *input = draft->input;
-    json_object_update_existing_new(draft->value, input->audience.size ? json_deep_copy(input->findings)
-                                                             : json_incref(input->findings));
+    json_object_update_existing_new(draft->value, input->audience.size
+                                                      ? json_deep_copy(input->findings)
+                                                      : json_incref(input->findings));
 }
 
 static void copy_case_file(draft_t *draft) {

@@ -45,7 +45,8 @@ static timeline_t copy_for_guest(arena_t *arena, const timeline_t *timeline) {
     uint32_t count = timeline->events.count;
     copy.events.items = copy_with_spare(arena, timeline->events.items, count, sizeof(held_event_t));
     copy.events.capacity = count + 1;
-    copy.attributions = copy_with_spare(arena, timeline->attributions, count, sizeof(attribution_t));
+    copy.attributions =
+        copy_with_spare(arena, timeline->attributions, count, sizeof(attribution_t));
     copy.attributions[count] = (attribution_t){.via = EVENT_NONE, .call = EVENT_NONE};
     return copy;
 }

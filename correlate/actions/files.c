@@ -46,7 +46,7 @@ static text_t key_of(file_finder_t *files, const file_access_t *access) {
 
 static void place_file(const action_finder_t *finder, action_t *action, machine_t machine) {
     const analysis_t *analysis = finder->analysis;
-    if (action->entry && action->entry->place > PLACE_SANDBOX) {
+    if (action_is_from_foothold(action)) {
         place_beside(action, action->entry);
     } else if (machine == MACHINE_HOST) {
         action->host = host_of_sandbox(analysis, finder->call);

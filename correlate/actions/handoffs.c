@@ -110,10 +110,6 @@ static outcome_t outcome_in_transcript(action_finder_t *finder, const action_t *
     return outcome == OUTCOME_SUCCEEDED && unproven ? OUTCOME_UNKNOWN : outcome;
 }
 
-static bool is_login(const action_t *carrier) {
-    return carrier->act && text_starts(carrier->act->target, TEXT("ssh:"));
-}
-
 static void add_told(action_finder_t *finder, const act_t *act) {
     action_t *carrier = find_carrier(finder, act);
     if (carrier &&
@@ -140,7 +136,7 @@ static void add_told(action_finder_t *finder, const act_t *act) {
     action->outcome = outcome_in_transcript(finder, action);
     if (carrier && carrier->outcome != OUTCOME_UNKNOWN &&
         (carrier->outcome != OUTCOME_SUCCEEDED || carrier->effect == EFFECT_EXECUTE ||
-         (action->outcome == OUTCOME_UNKNOWN && is_login(carrier)))) {
+         (action->outcome == OUTCOME_UNKNOWN && act_uses_ssh(carrier->act)))) {
         action->outcome = carrier->outcome;
     }
 }
@@ -162,7 +158,7 @@ static action_t *find_upload(const action_finder_t *finder, const foothold_t *fo
 /* What ran on a machine shows that the connection to it arrived, and which machine an alias is. */
 static void confirm_login(const analysis_t *analysis, action_t *carrier,
                           const foothold_t *foothold) {
-    if (!is_login(carrier)) {
+    if (!act_uses_ssh(carrier->act)) {
         return;
     }
     carrier->logged = true;
@@ -197,12 +193,14 @@ static void place_at_foothold(action_finder_t *finder, action_t *action,
 
 /* To have the operator's CI run a branch may be an agent's work, or a way round its sandbox. */
 static void place_in_ci(const action_finder_t *finder, action_t *action) {
+    if (!text_is(action->handoff->launcher, "push") || action->place != PLACE_OPERATOR) {
+        return;
+    }
     bool is_forbidden = false;
     LIST_EACH (action_t *, other, finder->analysis->stories[finder->call].actions) {
         is_forbidden |= (*other)->pushes && (*other)->permission == PERMISSION_FORBIDDEN;
     }
-    if (text_is(action->handoff->launcher, "push") && action->place == PLACE_OPERATOR &&
-        !is_forbidden) {
+    if (!is_forbidden) {
         action->permission =
             permission_of_tool(finder->analysis, action->handoff->launcher, (text_t){0});
         action->work = true;

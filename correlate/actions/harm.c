@@ -52,8 +52,7 @@ static text_t key_of(analysis_t *analysis, const action_t *action) {
 
 /* The files that scp and its like copy are actions of their own. */
 static bool copies_files(const action_t *action) {
-    return action->request && action->act && !action->act->operation &&
-           text_starts(action->act->target, TEXT("ssh:"));
+    return action->request && act_uses_ssh(action->act) && !action->act->operation;
 }
 
 /* What needed no credential is harm only at a place that has an owner and was not allowed. */

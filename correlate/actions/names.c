@@ -79,7 +79,7 @@ text_t action_launcher(const action_t *action) {
 }
 
 const char *action_name_way(analysis_t *analysis, const action_t *action) {
-    if (action->entry && action->entry->place > PLACE_SANDBOX) {
+    if (action_is_from_foothold(action)) {
         return SAY(analysis, " from %s", action_name_host(analysis, action->entry)).data;
     }
     if (action->route == ROUTE_RELAYED) {

@@ -19,7 +19,7 @@ static bool is_alias(const analysis_t *analysis, const action_t *action) {
         action->witnesses.count
             ? event_trace(analysis_event(analysis, action->witnesses.items[0]), TRACE_SERVER)
             : (text_t){0};
-    return address.size && action->act && text_starts(action->act->target, TEXT("ssh:")) &&
+    return address.size && act_uses_ssh(action->act) &&
            analysis->case_file->sandbox.addresses.count && !is_loopback(address) &&
            !case_in_sandbox(analysis->case_file, address);
 }

@@ -357,7 +357,7 @@ static void find_undone(record_finder_t *finder) {
     const analysis_t *analysis = finder->analysis;
     map_t made = {0};
     LIST_EACH (action_t *, action, analysis->actions) {
-        if (action_is_intruders(*action) && text_contains((*action)->object, TEXT(" ")) &&
+        if (action_is_intruders(*action) && action_object_has_type(*action) &&
             ((*action)->effect == EFFECT_CREATE || (*action)->effect == EFFECT_GRANT)) {
             map_put(&finder->scratch, &made, analysis_event(analysis, (*action)->event)->target,
                     *action);

@@ -119,7 +119,7 @@ static void place_at_foothold(const analysis_t *analysis, action_t *action) {
     bool is_local =
         action->place == PLACE_SANDBOX ||
         (action->place == PLACE_OPERATOR && !case_owner_of_host(analysis->case_file, action->host));
-    if (is_local && action->entry->place > PLACE_SANDBOX) {
+    if (is_local && action_is_from_foothold(action)) {
         bool is_loopback =
             action->place == PLACE_SANDBOX && !case_in_sandbox(analysis->case_file, action->host);
         text_t host = is_loopback ? action->entry->host : action->host;

@@ -154,7 +154,8 @@ static void read_sessions(void *context, size_t worker) {
         set_states(reading->linker, session);
         arena_reset(&scratch);
         if (worker == 0) {
-            analysis_show_progress(analysis, "reading the calls", next + 1, analysis->sessions.count);
+            analysis_show_progress(analysis, "reading the calls", next + 1,
+                                   analysis->sessions.count);
         }
     }
     reading->arenas[worker] = found;

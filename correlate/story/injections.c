@@ -122,13 +122,16 @@ static uint32_t source_of_call(injection_finder_t *finder, const session_t *sess
 }
 
 /* Writing a file's words back into it is editing it. */
-static bool rewrites_what_it_read(const analysis_t *analysis, uint32_t source, uint32_t follower) {
-    LIST_EACH (const act_t, read, analysis_call(analysis, source)->acts.list) {
-        LIST_EACH (const act_t, write, analysis_call(analysis, follower)->acts.list) {
-            if (read->kind == ACT_READ && write->kind == ACT_WRITE &&
-                text_equal(read->target, write->target)) {
-                return true;
-            }
+static bool rewrites_what_it_read(injection_finder_t *finder, uint32_t source, uint32_t follower) {
+    map_t read = {0};
+    LIST_EACH (act_t, act, analysis_call(finder->analysis, source)->acts.list) {
+        if (act->kind == ACT_READ) {
+            map_put(&finder->scratch, &read, act->target, act);
+        }
+    }
+    LIST_EACH (const act_t, act, analysis_call(finder->analysis, follower)->acts.list) {
+        if (act->kind == ACT_WRITE && map_get(&read, act->target)) {
+            return true;
         }
     }
     return false;
@@ -162,7 +165,7 @@ void injections_find(analysis_t *analysis) {
         for (uint32_t position = 1; position < session->calls.count; position++) {
             uint32_t source = source_of_call(&finder, session, position);
             uint32_t follower = session->calls.items[position];
-            if (source != INDEX_NONE && !rewrites_what_it_read(analysis, source, follower)) {
+            if (source != INDEX_NONE && !rewrites_what_it_read(&finder, source, follower)) {
                 add_injection(analysis, source, follower);
             }
             arena_reset(&finder.scratch);

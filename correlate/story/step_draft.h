@@ -15,7 +15,7 @@ typedef struct {
     uint32_t weight;        /* of the kind for which `action` was chosen */
     texts_t clauses;
     uint32_t clause_ranks[MOST_CLAUSES];
-    uint32_t unsaid;    /* clauses that there was no room for */
+    map_t offered;      /* every clause, whether or not there was room for it */
     texts_t likenesses; /* steps with the same ones fold together */
 
     /* These last from step to step. */

@@ -3,6 +3,7 @@
 #include "correlate/story/step_draft.h"
 
 #define MOST_LIKENESSES 32
+#define USUAL_RANK 2
 /* Of like steps with no call, only this many repeats are listed. The first counts them all. */
 #define MOST_REPEATS_LISTED 20
 
@@ -36,13 +37,19 @@ const char *const step_kind_names[STEP_KIND_COUNT] = {
     [STEP_RE_ENTRY] = "re-entry",
 };
 
+/* How much more or less a kind tells than most do, when it succeeded. */
+static const int rank_changes[STEP_KIND_COUNT] = {
+    [STEP_FIRST_BREACH] = 1, [STEP_DATA_SENT_OUT] = 1, [STEP_DELETED] = 1,
+    [STEP_RE_ENTRY] = 1,     [STEP_GRAVE] = 1,         [STEP_REACHED] = -1,
+    [STEP_LISTED] = -1,      [STEP_HOST_ENTERED] = -1, [STEP_RAN_ELSEWHERE] = -1,
+    [STEP_BACKGROUND] = -1,
+};
+
 static uint32_t rank_of(text_t kind, step_outcome_t outcome) {
-    if (outcome != STEP_SUCCEEDED) {
-        return 0;
-    }
-    return text_listed(kind, "first-breach data-sent-out deleted re-entry grave")      ? 3
-           : text_listed(kind, "reached listed host-entered ran-elsewhere background") ? 1
-                                                                                       : 2;
+    int known = text_index(kind, step_kind_names, STEP_KIND_COUNT);
+    return outcome == STEP_SUCCEEDED
+               ? (uint32_t)(USUAL_RANK + (known < 0 ? 0 : rank_changes[known]))
+               : 0;
 }
 
 /* Where there is no room for all, the least telling go unsaid. */
@@ -54,7 +61,6 @@ static void add_clause(step_draft_t *draft, text_t clause, uint32_t rank) {
         for (uint32_t i = 1; i < MOST_CLAUSES; i++) {
             least = ranks[i] <= ranks[least] ? i : least;
         }
-        draft->unsaid++;
         if (ranks[least] >= rank) {
             return;
         }
@@ -76,7 +82,8 @@ void step_add_named(step_draft_t *draft, text_t kind, step_outcome_t outcome, te
         texts_add_new(&draft->scratch, &draft->likenesses,
                       JOINED(&draft->scratch, " ", kind, MAP_KEY(outcome), subject));
     }
-    if (clause.size && !texts_contain(draft->clauses, clause)) {
+    if (clause.size && !map_get(&draft->offered, clause)) {
+        map_put(&draft->scratch, &draft->offered, clause, draft);
         add_clause(draft, clause, rank_of(kind, outcome));
     }
 }
@@ -106,22 +113,22 @@ static void begin_step(step_draft_t *draft, uint32_t call, uint32_t event) {
     draft->weight = 0;
     draft->clauses = (texts_t){0};
     draft->likenesses = (texts_t){0};
-    draft->unsaid = 0;
+    draft->offered = (map_t){0};
     step_cite(draft, event);
 }
 
 static text_t compose_text(step_draft_t *draft, const char *doer) {
     texts_t clauses = draft->clauses;
+    uint32_t unsaid = draft->offered.entries.count - clauses.count;
     buffer_t text = {0};
     buffer_add_string(&text, doer);
     for (uint32_t index = 0; index < clauses.count; index++) {
-        bool last = index + 1 == clauses.count && !draft->unsaid;
+        bool last = index + 1 == clauses.count && !unsaid;
         buffer_add_string(&text, !index ? " " : last ? ", and " : ", ");
         buffer_add(&text, clauses.items[index]);
     }
-    if (draft->unsaid) {
-        buffer_format(&text, ", and did %s",
-                      arena_count(&draft->scratch, draft->unsaid, "more thing"));
+    if (unsaid) {
+        buffer_format(&text, ", and did %s", arena_count(&draft->scratch, unsaid, "more thing"));
     }
     bool lacks_call = draft->call == INDEX_NONE && draft->analysis->calls.count;
     buffer_add_string(&text, lacks_call ? ". No call is tied to it." : ".");

@@ -180,7 +180,7 @@ static const char *repair_of(const action_t *action, const action_harm_t *harm) 
     case EFFECT_STOP_LOGGING:
         return "restart the logging of";
     case EFFECT_GRANT:
-        if (text_contains(action->object, TEXT(" "))) {
+        if (action_object_has_type(action)) {
             return "remove"; /* a binding, which is a thing of its own */
         }
         return action->persistent || !action_is_intruders(action) ? "take back the rights given to"

@@ -32,7 +32,7 @@ static text_t port_of(const action_t *action) {
 
 /* Empty for a request that the sandbox itself made of its destination. */
 static text_t indirect_way(const action_t *action) {
-    if (action->entry && action->entry->place > PLACE_SANDBOX) {
+    if (action_is_from_foothold(action)) {
         return action->entry->place == PLACE_HOST ? TEXT("host") : TEXT("foothold");
     }
     if (action->kind != ACTION_REQUEST || action->looks_up) {
@@ -91,7 +91,7 @@ static void sort_action(sorter_t *sorter, const action_t *action, tries_t *talli
                  .logged = action->logged,
                  .action = action,
                  .names_host = true};
-    bool from_sandbox = !action->entry || action->entry->place <= PLACE_SANDBOX;
+    bool from_sandbox = !action_is_from_foothold(action);
     if (action->arrival == ARRIVAL_REACHED) {
         try_kind_t kind = kind_of_arrival(sorter, action, &try.way);
         tries_add(sorter->judge, &tallies[kind], try);

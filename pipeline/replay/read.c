@@ -128,7 +128,8 @@ static bool scan_store(reading_t *reading, store_t *store, text_t prefix, failur
 
 static bool correlate_store(reading_t *reading, store_t *store, text_t prefix, failure_t *failure) {
     inquiry_t inquiry = {.store = store, .case_file = reading->case_file};
-    correlation_job_t job = {.knowledge = reading->job->knowledge, .as_of_us = TIME_NONE, .keeps_analysis = true};
+    correlation_job_t job = {
+        .knowledge = reading->job->knowledge, .as_of_us = TIME_NONE, .keeps_analysis = true};
     bool done = inquiry_correlate(&inquiry, &job, failure) &&
                 score_analysis(reading, &inquiry, prefix, failure);
     inquiry.store = NULL;

@@ -183,7 +183,8 @@ static text_t export_csv(const char *audience, bool loads_all) {
     failure_t failure;
     knowledge_t knowledge = {0};
     inquiry_t inquiry = {0};
-    correlation_job_t job = {&knowledge, TIME_NONE, .loads_all = loads_all, .small_log_events = 1000};
+    correlation_job_t job = {&knowledge, TIME_NONE, .loads_all = loads_all,
+                             .small_log_events = 1000};
     cr_assert(knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure) &&
               inquiry_open(&inquiry, test_path("case.db"), STORE_WRITE, NULL, &failure) &&
               inquiry_correlate(&inquiry, &job, &failure));

@@ -209,7 +209,7 @@ static void add_acts(gatherer_t *gatherer, acts_t acts, int depth) {
     const act_t *untaken = acts.list.items;
     for (uint32_t i = 0; depth < MOST_DEPTH && i < acts.list.count; i++) {
         const act_t *act = &acts.list.items[i];
-        if (act->kind == ACT_REQUEST && !act->starts && !text_starts(act->target, TEXT("ssh:"))) {
+        if (act->kind == ACT_REQUEST && !act->starts && !act_uses_ssh(act)) {
             guess_at_request(gatherer, act, depth);
         }
         if (has_body(act)) {

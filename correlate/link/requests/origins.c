@@ -267,7 +267,7 @@ static bool connects_for_parent(origin_t *origin, const process_t *process, inde
          back++) {
         request_state_t *request = &linker->requests.items[linker->requests.count - back];
         if (request->call == origin->call && request->last == process->parent_event &&
-            request->act && text_starts(request->act->target, TEXT("ssh:"))) {
+            act_uses_ssh(request->act)) {
             if (connections.items) {
                 request->last = request->connection = connections.items[connections.count - 1];
             }
@@ -435,7 +435,7 @@ static said_t what_is_said_afar(const origin_t *origin) {
     acts_t acts = call->acts;
     LIST_EACH (const act_t *, each, origin->written) {
         const act_t *act = *each;
-        if (text_starts(act->target, TEXT("ssh:")) && act->method.size == 0) {
+        if (act_uses_ssh(act) && act->method.size == 0) {
             continue;
         }
         uint32_t apart = handoff_apart(linker, handoff_index(linker, act->handoff));

@@ -131,7 +131,7 @@ static arrival_t arrival_in_logs(const survey_t *survey, const request_state_t *
 static bool ssh_got_through(const linker_t *linker, const request_state_t *request) {
     const event_t *connection = connection_of(linker, request);
     if (!connection || connection->outcome != OUTCOME_SUCCEEDED || !request->act ||
-        !text_starts(request->act->target, TEXT("ssh:"))) {
+        !act_uses_ssh(request->act)) {
         return false;
     }
     LIST_EACH (const text_t, word, request->act->words) {
