@@ -8,6 +8,7 @@
 
 #include "base/frequencies.h"
 #include "correlate/analysis.h"
+#include "correlate/link/requests/key_filter.h"
 
 /* A log of up to this many records is followed whole, which helps to set the next log's clock. */
 #define SMALL_LOG_EVENTS 50000
@@ -50,8 +51,8 @@ typedef struct {
     uint32_t number;              /* among the thinned logs */
     map_t wants[WANT_KIND_COUNT]; /* want_t, by value */
     /* Of the clients, protocols and user agents of all its records that have a time, by their
-     * trace types. NULL until it has been read whole for some want. */
-    frequencies_t *frequencies;
+     * trace types. */
+    const frequencies_t *frequencies;
     uint64_t records;
 } thinned_log_t;
 
@@ -91,7 +92,15 @@ void unloaded_want_for_story(analysis_t *analysis);
 typedef LIST(want_t *) wants_t;
 /* Whether an event is of the kind that WANT_REMOVAL takes. */
 bool event_is_removal(const event_t *event);
-/* Adds those of `among`, a map of wants for each kind, that an event fits in all but its time. Any
- * thread may. */
-void wants_find(const analysis_t *analysis, const map_t *among, arena_t *scratch,
+
+/* Wants, arranged to be found by events. The zero value is empty. */
+typedef struct {
+    map_t by_value[WANT_KIND_COUNT];
+    uint32_t kinds; /* a bit for each that it has */
+    key_filter_t keys;
+} want_index_t;
+
+void want_index_add(arena_t *arena, want_index_t *index, want_t *want);
+/* Adds those of `among` that an event fits in all but its time. Any thread may. */
+void wants_find(const analysis_t *analysis, const want_index_t *among, arena_t *scratch,
                 const event_t *event, wants_t *found);

@@ -60,7 +60,13 @@ typedef struct {
     const handoff_t *handoff; /* that the process behind a logged event runs under, or NULL */
     facts_t facts;
     const facts_t *act_facts; /* one for each of `acts`, in place of `facts`; or NULL */
+    /* Optional room, at first NULL, that spares the scanner working out each event's sort. Subjects
+     * of one scanner may share it if they agree in their format, family, facts, kind, outcome,
+     * action and types of trace, and in the values of SORT_TRACES. */
+    struct sort **sort;
 } subject_t;
+
+#define SORT_TRACES (TRACE_BIT(TRACE_METHOD) | TRACE_BIT(TRACE_STATUS) | TRACE_BIT(TRACE_EFFECT))
 
 typedef struct {
     const rule_t *rule;

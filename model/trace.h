@@ -79,6 +79,10 @@ typedef enum {
     TRACE_TYPE_COUNT,
 } trace_type_t;
 
+/* For a set of types. */
+#define TRACE_BIT(type) (UINT64_C(1) << (type))
+_Static_assert(TRACE_TYPE_COUNT <= 64, "a set has a bit for each type of trace");
+
 typedef struct {
     trace_type_t type;
     text_t value;

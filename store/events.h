@@ -38,6 +38,7 @@ typedef struct {
     const stored_cause_t *cause; /* never NULL */
     const log_clock_t *clock;
     bool is_duplicate;
+    void *memo; /* see memos_t; NULL unless a scan asks for them */
 } stored_event_t;
 
 /* As timeline_start and timeline_end. */
@@ -71,6 +72,15 @@ void store_find_line(store_t *store, uint32_t source, uint32_t line, event_set_t
 /* Those that a call caused; with EVENT_NONE, all of which correlation concluded anything. */
 void store_find_caused(store_t *store, uint32_t call, event_set_t *found);
 
+/* Room in which a visitor notes what it has worked out of one event, for others like it. Events
+ * share a memo only if one worker meets them, and they agree in their source, kind, outcome, action
+ * and types of trace, and in the values of `traces`. A memo starts as zero, and texts that such
+ * events agree in last as long as it does. */
+typedef struct {
+    size_t size;     /* 0 for none */
+    uint64_t traces; /* a bit for each type */
+} memos_t;
+
 /* The zero value selects every event. An event must pass each part that is set. */
 typedef struct {
     const event_set_t *events;
@@ -82,6 +92,7 @@ typedef struct {
     void *context;
 
     read_flags_t flags;
+    memos_t memos;
     unsigned workers;    /* 0 for one */
     progress_t progress; /* optional */
     const char *stage;   /* for that; NULL for "searching" */

@@ -62,6 +62,7 @@ static void scan_start(scan_t *scan, store_t *store, const selection_t *selectio
     scan->readers = arena_alloc(&scan->arena, scan->workers, sizeof *scan->readers);
     for (unsigned i = 0; i < scan->workers; i++) {
         scan->readers[i] = reader_create(store);
+        reader_lend_memos(scan->readers[i], selection->memos);
     }
 }
 

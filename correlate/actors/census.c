@@ -15,7 +15,7 @@ static tally_t tally_of(const event_t *event) {
     return (tally_t){1, {us, us}, 1U << (uint64_t)us / HOUR_US % HOURS_A_DAY, event->id};
 }
 
-void tally_add(tally_t *tally, tally_t more) {
+__attribute__((always_inline)) static inline void add_to_tally(tally_t *tally, tally_t more) {
     if (!tally->count || !more.count) {
         *tally = more.count ? more : *tally;
         return;
@@ -29,11 +29,16 @@ void tally_add(tally_t *tally, tally_t more) {
     tally->hours |= more.hours;
 }
 
+void tally_add(tally_t *tally, tally_t more) {
+    add_to_tally(tally, more);
+}
+
 static text_t last_key(const map_t *map) {
     return map->entries.items[map->entries.count - 1].key;
 }
 
-static void put_row(census_t *census, principal_t *principal, traits_t traits, tally_t tally) {
+static census_row_t *put_row(census_t *census, principal_t *principal, traits_t traits,
+                             tally_t tally) {
     text_t key = traits_key(&census->scratch, traits, principal->coarseness);
     census_row_t *row = map_obtain(&census->arena, &principal->rows, key, sizeof *row);
     if (!row->key.size) {
@@ -42,6 +47,7 @@ static void put_row(census_t *census, principal_t *principal, traits_t traits, t
     }
     tally_add(&row->tally, tally);
     arena_reset(&census->scratch);
+    return row;
 }
 
 static void coarsen_rows(census_t *census, principal_t *principal, uint32_t least) {
@@ -151,6 +157,43 @@ void census_add(census_t *census, const event_t *event, family_t family) {
         add_trace(census, event, principal->name, traits, trace);
     }
     census_add_row(census, principal, traits, tally_of(event));
+}
+
+static bool names_credential(const event_t *event) {
+    LIST_EACH (const trace_t, trace, event->traces) {
+        if (trace->type == TRACE_CREDENTIAL || trace->type == TRACE_CREDENTIAL_ISSUED ||
+            trace->type == TRACE_CREDENTIAL_REVOKED || trace->type == TRACE_PRINCIPAL_REVOKED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_unnamed(census_t *census, const event_t *event, census_memo_t *memo) {
+    if (!memo->nobody) {
+        memo->nobody = census_add_principal(census, (text_t){0}, false, 0);
+        memo->traits = traits_of_event(event, (text_t){0}, NULL);
+    }
+    memo->nobody->is_workload |= event_is_workloads(event);
+    if (memo->row && memo->coarseness == memo->nobody->coarseness) {
+        add_to_tally(&memo->row->tally, tally_of(event));
+        return;
+    }
+    memo->traits.address = event_trace(event, TRACE_CLIENT);
+    memo->coarseness = memo->nobody->coarseness;
+    census_row_t *row = put_row(census, memo->nobody, memo->traits, tally_of(event));
+    memo->row = traits_keep_address(memo->traits, memo->coarseness) ? NULL : row;
+    coarsen_rows(census, memo->nobody, 0);
+}
+
+void census_add_alike(census_t *census, const event_t *event, family_t family,
+                      census_memo_t *memo) {
+    if (actor_is_unnamed(event) &&
+        (memo->nobody || (census_counts(event, family) && !names_credential(event)))) {
+        add_unnamed(census, event, memo);
+    } else {
+        census_add(census, event, family);
+    }
 }
 
 /* The rules of a layer or a signal are about a sandbox and its response, not about intruders. */

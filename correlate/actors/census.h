@@ -81,6 +81,22 @@ typedef struct census {
 
 /* Takes any event, and keeps nothing of it but copies. `family` is its source's. */
 void census_add(census_t *census, const event_t *event, family_t family);
+
+/* What one census has worked out of an event. The zero value is nothing. Events may share one if
+ * they agree in their family, kind, outcome and types of trace, and in the values of CENSUS_TRACES,
+ * which must last as long as it does. */
+typedef struct {
+    principal_t *nobody; /* set once an unnamed client's event has been added, */
+    traits_t traits;     /* which had these */
+    census_row_t *row;   /* of all such events, whatever their address; or NULL */
+    uint32_t coarseness; /* at which that holds */
+} census_memo_t;
+
+#define CENSUS_TRACES                                                                              \
+    (TRACE_BIT(TRACE_USER_AGENT) | TRACE_BIT(TRACE_METHOD) | TRACE_BIT(TRACE_EFFECT))
+
+/* As census_add, and quicker for the unnamed clients that make up most of a web log. */
+void census_add_alike(census_t *census, const event_t *event, family_t family, census_memo_t *memo);
 /* Adds that a rule matched an event: once for each event, with the rule that census_prefers to its
  * others; and once for each match of a correlation, with its last event. */
 void census_add_match(census_t *census, const event_t *event, family_t family, const rule_t *rule);

@@ -6,9 +6,11 @@
 #define COARSEST 5
 
 /* traits.c */
+bool actor_is_unnamed(const event_t *event);
 bool event_is_workloads(const event_t *event);
 /* `rule` may be NULL. */
 traits_t traits_of_event(const event_t *event, text_t principal, const rule_t *rule);
+bool traits_keep_address(traits_t traits, uint32_t coarseness);
 /* The key of the row that holds such events at a coarseness. */
 text_t traits_key(arena_t *arena, traits_t traits, uint32_t coarseness);
 /* The texts are views of `key`. False when it is no key. */

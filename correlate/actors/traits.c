@@ -17,13 +17,13 @@ bool census_counts(const event_t *event, family_t family) {
     return event->kind == KIND_API_CALL || (event->kind == KIND_REQUEST && family == FAMILY_WEB);
 }
 
-static bool is_unnamed(const event_t *event) {
+bool actor_is_unnamed(const event_t *event) {
     return !event->actor.size || text_equal(event->actor, event_trace(event, TRACE_CLIENT));
 }
 
 /* The name that a failed sign-in gave is only a claim. */
 bool actor_is_anonymous(const event_t *event) {
-    return (is_unnamed(event) && !event_trace(event, TRACE_CREDENTIAL).size) ||
+    return (actor_is_unnamed(event) && !event_trace(event, TRACE_CREDENTIAL).size) ||
            (event->kind == KIND_REQUEST &&
             event_number(event, TRACE_STATUS) == STATUS_UNAUTHORIZED) ||
            text_listed(event->actor, "- anonymous system:anonymous ANONYMOUS_PRINCIPAL "
@@ -49,9 +49,9 @@ text_t principal_of_event(arena_t *arena, const event_t *event) {
         return (text_t){0};
     }
     text_t session = session_of(event->actor);
-    return session.size        ? text_slice(event->actor, 0, event->actor.size - session.size - 1)
-           : is_unnamed(event) ? event_trace(event, TRACE_CREDENTIAL)
-                               : event->actor;
+    return session.size ? text_slice(event->actor, 0, event->actor.size - session.size - 1)
+           : actor_is_unnamed(event) ? event_trace(event, TRACE_CREDENTIAL)
+                                     : event->actor;
 }
 
 text_t principal_short_name(text_t name) {
@@ -132,13 +132,20 @@ traits_t traits_of_event(const event_t *event, text_t principal, const rule_t *r
     return traits;
 }
 
+static bool may_be_sign(const traits_t *traits) {
+    return traits->rule.size || (traits->refused && traits->action.size);
+}
+
 /* Rows that may be a sign against someone keep their address longest. */
+bool traits_keep_address(traits_t traits, uint32_t coarseness) {
+    return coarseness < (may_be_sign(&traits) ? 3 : 1);
+}
+
 static traits_t coarsen(traits_t traits, uint32_t coarseness) {
-    bool may_be_sign = traits.rule.size || (traits.refused && traits.action.size);
-    if (coarseness >= (may_be_sign ? 3 : 1)) {
+    if (!traits_keep_address(traits, coarseness)) {
         traits.address = (text_t){0};
     }
-    if (coarseness >= (may_be_sign ? 4 : 2)) {
+    if (coarseness >= (may_be_sign(&traits) ? 4 : 2)) {
         traits.program = traits.scope = (text_t){0};
     }
     traits.action = coarseness >= COARSEST ? (text_t){0} : traits.action;

@@ -4,10 +4,15 @@
 #include "correlate/link/requests/hop.h"
 #include "correlate/unloaded.h"
 
+#include <limits.h>
+
+#define FIRST_IPV4_BYTE 12 /* of an address_t */
+
 typedef struct {
     const analysis_t *analysis;
     arena_t *scratch;
     const event_t *event;
+    const key_filter_t *keys;
     const map_t *wants; /* of the kind at hand */
     wants_t *found;
 } fitting_t;
@@ -34,7 +39,7 @@ static void look_up_trace(const fitting_t *fitting, trace_type_t type) {
 }
 
 static void fit_key(const fitting_t *fitting) {
-    record_keys_t keys = keys_of_event_record(fitting->scratch, fitting->event);
+    record_keys_t keys = keys_of_event_record(fitting->scratch, fitting->event, fitting->keys);
     for (uint32_t i = 0; i < keys.all.count; i++) {
         want_t *want = map_get(fitting->wants, keys.all.items[i]);
         take(fitting, want && (i < keys.own_count || want->in_any_part) ? want : NULL);
@@ -104,11 +109,25 @@ static void fit_actor(const fitting_t *fitting) {
     }
 }
 
-/* Parsing an address of IPv6 is slow, and few sandboxes have one. */
+/* Parsing an address is slow, and how it begins mostly tells that it is in no network of IPv4. */
+static bool may_be_in(network_t network, text_t address) {
+    if (!network_is_ipv4(network)) {
+        return true;
+    }
+    unsigned first = 0;
+    size_t at = 0;
+    for (; at < address.size && address.data[at] >= '0' && address.data[at] <= '9'; at++) {
+        first = first * 10 + (unsigned)(address.data[at] - '0');
+    }
+    bool fixes_first = network.bits >= CHAR_BIT * (FIRST_IPV4_BYTE + 1);
+    return (!at || !fixes_first || first == network.base.bytes[FIRST_IPV4_BYTE]) &&
+           text_find_byte(address, ':') == TEXT_NOT_FOUND;
+}
+
 static bool is_in_sandbox(const case_t *case_file, text_t address) {
-    bool may_be = text_find_byte(address, ':') == TEXT_NOT_FOUND;
+    bool may_be = false;
     LIST_EACH (const network_t, network, case_file->sandbox.addresses) {
-        may_be |= !network_is_ipv4(*network);
+        may_be |= may_be_in(*network, address);
     }
     return may_be && case_in_sandbox(case_file, address);
 }
@@ -123,7 +142,15 @@ static void fit_sandbox(const fitting_t *fitting) {
     }
 }
 
-void wants_find(const analysis_t *analysis, const map_t *among, arena_t *scratch,
+void want_index_add(arena_t *arena, want_index_t *index, want_t *want) {
+    map_put(arena, &index->by_value[want->kind], want->value, want);
+    index->kinds |= 1U << want->kind;
+    if (want->kind == WANT_KEY) {
+        key_filter_add(&index->keys, want->value, want->in_any_part);
+    }
+}
+
+void wants_find(const analysis_t *analysis, const want_index_t *among, arena_t *scratch,
                 const event_t *event, wants_t *found) {
     static void (*const fits[WANT_KIND_COUNT])(const fitting_t *) = {
         [WANT_KEY] = fit_key,
@@ -138,11 +165,10 @@ void wants_find(const analysis_t *analysis, const map_t *among, arena_t *scratch
         [WANT_ACTOR] = fit_actor,
         [WANT_SANDBOX] = fit_sandbox,
     };
-    fitting_t fitting = {.analysis = analysis, .scratch = scratch, .event = event, .found = found};
-    for (size_t kind = 0; kind < WANT_KIND_COUNT; kind++) {
-        fitting.wants = &among[kind];
-        if (fitting.wants->entries.count) {
-            fits[kind](&fitting);
-        }
+    fitting_t fitting = {analysis, scratch, event, &among->keys, .found = found};
+    for (uint32_t kinds = among->kinds; kinds; kinds &= kinds - 1) {
+        int kind = __builtin_ctz(kinds);
+        fitting.wants = &among->by_value[kind];
+        fits[kind](&fitting);
     }
 }

@@ -9,9 +9,7 @@
 #define MOST_SHORTLISTS 256
 #define SORT_BYTES 512
 
-_Static_assert(TRACE_TYPE_COUNT <= 64, "a sort has a bit for each type of trace");
-
-typedef struct {
+typedef struct sort {
     uint32_t seen;
     const prefilter_t *shortlist;
 } sort_t;
@@ -22,7 +20,7 @@ typedef struct {
 } spelling_t;
 
 static bool is_part_of_sort(trace_type_t type) {
-    return type == TRACE_METHOD || type == TRACE_STATUS || type == TRACE_EFFECT;
+    return SORT_TRACES & TRACE_BIT(type);
 }
 
 static void spell(spelling_t *spelling, unsigned tag, text_t text) {
@@ -41,7 +39,7 @@ static void spell_sort(spelling_t *spelling, const subject_t *subject) {
     spell(spelling, event->kind * OUTCOME_COUNT + event->outcome, event->action);
     spell(spelling, subject->family, subject->format);
     LIST_EACH (const trace_t, trace, event->traces) {
-        types |= UINT64_C(1) << trace->type;
+        types |= TRACE_BIT(trace->type);
         if (is_part_of_sort(trace->type)) {
             spell(spelling, trace->type, trace->value);
         }
@@ -140,21 +138,30 @@ static const prefilter_t *make_shortlist(arena_t *arena, const ruleset_t *rules,
     return shortlist;
 }
 
-const prefilter_t *shortlist_for(shortlists_t *shortlists, const ruleset_t *rules, view_t *view) {
-    const subject_t *subject = view->subject;
-    if (!event_is_exchange(subject->event) || subject->facts.of[FACT_CAUSE].size || subject->acts ||
-        subject->handoff) {
-        return NULL;
-    }
+/* NULL when it is too long to spell, or there are too many. */
+static sort_t *find_sort(shortlists_t *shortlists, const subject_t *subject) {
     spelling_t spelling;
     spell_sort(&spelling, subject);
     if (spelling.size > SORT_BYTES) {
         return NULL;
     }
     text_t key = {spelling.bytes, spelling.size};
-    sort_t *sort = shortlists->by_sort.entries.count < MOST_SORTS
-                       ? map_obtain(&shortlists->arena, &shortlists->by_sort, key, sizeof *sort)
-                       : map_get(&shortlists->by_sort, key);
+    return shortlists->by_sort.entries.count < MOST_SORTS
+               ? map_obtain(&shortlists->arena, &shortlists->by_sort, key, sizeof(sort_t))
+               : map_get(&shortlists->by_sort, key);
+}
+
+const prefilter_t *shortlist_for(shortlists_t *shortlists, const ruleset_t *rules, view_t *view) {
+    const subject_t *subject = view->subject;
+    if (!event_is_exchange(subject->event) || subject->facts.of[FACT_CAUSE].size || subject->acts ||
+        subject->handoff) {
+        return NULL;
+    }
+    sort_t *sort =
+        subject->sort && *subject->sort ? *subject->sort : find_sort(shortlists, subject);
+    if (subject->sort) {
+        *subject->sort = sort;
+    }
     if (sort && sort->seen < LEAST_SEEN && ++sort->seen == LEAST_SEEN &&
         shortlists->made++ < MOST_SHORTLISTS) {
         sort->shortlist = make_shortlist(&shortlists->arena, rules, view);

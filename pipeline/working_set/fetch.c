@@ -9,21 +9,14 @@
 
 /* The open wants of one thinned log. */
 typedef struct {
-    map_t wants[WANT_KIND_COUNT];
+    want_index_t wants;
     window_t period; /* in which it must be read through */
-    bool counts;
 } search_t;
-
-typedef struct {
-    frequencies_t *frequencies;
-    uint64_t records;
-} tallies_t;
 
 typedef struct {
     arena_t arena;
     arena_t scratch;
     nearest_t *nearest; /* by a want's slot */
-    tallies_t *tallies; /* for each log */
     char apart[CACHE_LINE_BYTES];
 } seeker_t;
 
@@ -53,7 +46,7 @@ static void open_want(fetch_t *fetch, search_t *search, want_t *want) {
     want->searched = is_timed ? window_widen(want->window, SPARE_US) : WINDOW_EMPTY;
     want->slot = fetch->open.count;
     LIST_PUSH(&fetch->arena, &fetch->open, want);
-    map_put(&fetch->arena, &search->wants[want->kind], want->value, want);
+    want_index_add(&fetch->arena, &search->wants, want);
     if (want->indexed.size) {
         LIST_PUSH(&fetch->arena, &fetch->indexed, want->indexed);
     } else if (want->kind == WANT_REMOVAL) {
@@ -77,18 +70,6 @@ static void open_wants(fetch_t *fetch, const thinned_log_t *log) {
             want->window = WINDOW_EMPTY;
         }
     }
-    search->counts = !log->frequencies && window_is_within(ALL_TIME, search->period);
-}
-
-static void count_record(seeker_t *seeker, tallies_t *tallies, const event_t *event) {
-    static const trace_type_t types[] = {TRACE_CLIENT, TRACE_PROTOCOL, TRACE_USER_AGENT};
-    if (!tallies->frequencies) {
-        tallies->frequencies = ARENA_NEW(&seeker->arena, frequencies_t);
-    }
-    tallies->records++;
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        frequencies_add(tallies->frequencies, types[i], event_trace(event, types[i]));
-    }
 }
 
 static void seek_in_event(void *context, unsigned worker, const stored_event_t *stored) {
@@ -97,11 +78,8 @@ static void seek_in_event(void *context, unsigned worker, const stored_event_t *
     const event_t *event = &stored->event;
     uint32_t log = fetch->job->unloaded->log_of_source[event_source(event)]->number;
     const search_t *search = &fetch->searches[log];
-    if (search->counts && event_time(event) != TIME_NONE) {
-        count_record(seeker, &seeker->tallies[log], event);
-    }
     wants_t fitting = {0};
-    wants_find(fetch->analysis, search->wants, &seeker->scratch, event, &fitting);
+    wants_find(fetch->analysis, &search->wants, &seeker->scratch, event, &fitting);
     int64_t us = logged_time(event);
     LIST_EACH (want_t *, each, fitting) {
         const want_t *want = *each;
@@ -110,7 +88,7 @@ static void seek_in_event(void *context, unsigned worker, const stored_event_t *
         } else if (seeks_nearest(want)) {
             int64_t distance = later_us(want->searched.from_us - us, us - want->searched.to_us);
             nearest_offer(&seeker->arena, &seeker->nearest[want->slot], want_nearest(want->kind),
-                          near_event(stored, distance));
+                          stored, distance);
         }
     }
     arena_reset(&seeker->scratch);
@@ -155,18 +133,7 @@ static void settle_want(fetch_t *fetch, want_t *want) {
     want->searched = nearest.left_some_out ? want->searched : ALL_TIME;
 }
 
-static void settle_counts(const fetch_t *fetch, thinned_log_t *log) {
-    log->frequencies = ARENA_NEW(fetch->job->unloaded->arena, frequencies_t);
-    for (unsigned i = 0; i < fetch->job->workers; i++) {
-        const tallies_t *tallies = &fetch->seekers[i].tallies[log->number];
-        log->records += tallies->records;
-        if (tallies->frequencies) {
-            frequencies_merge(log->frequencies, tallies->frequencies);
-        }
-    }
-}
-
-bool fetch_wanted(const sweep_job_t *job, const sweep_t *sweep, const analysis_t *analysis,
+void fetch_wanted(const sweep_job_t *job, const sweep_t *sweep, const analysis_t *analysis,
                   event_set_t *chosen) {
     const unloaded_t *unloaded = job->unloaded;
     fetch_t fetch = {.job = job, .analysis = analysis, .chosen = chosen};
@@ -177,23 +144,14 @@ bool fetch_wanted(const sweep_job_t *job, const sweep_t *sweep, const analysis_t
     fetch.seekers = arena_alloc(&fetch.arena, job->workers, sizeof *fetch.seekers);
     for (seeker_t *seeker = fetch.seekers; seeker < fetch.seekers + job->workers; seeker++) {
         seeker->nearest = arena_alloc(&seeker->arena, fetch.open.count, sizeof(nearest_t));
-        seeker->tallies = arena_alloc(&seeker->arena, unloaded->logs.count, sizeof(tallies_t));
     }
     scan(&fetch, sweep);
     LIST_EACH (want_t *, want, fetch.open) {
         settle_want(&fetch, *want);
-    }
-    bool has_counted = false;
-    LIST_EACH (thinned_log_t *, log, unloaded->logs) {
-        if (fetch.searches[(*log)->number].counts) {
-            settle_counts(&fetch, *log);
-            has_counted = true;
-        }
     }
     for (seeker_t *seeker = fetch.seekers; seeker < fetch.seekers + job->workers; seeker++) {
         arena_release(&seeker->arena);
         arena_release(&seeker->scratch);
     }
     arena_release(&fetch.arena);
-    return has_counted;
 }

@@ -27,7 +27,7 @@ static void replace_furthest(nearest_t *nearest, near_event_t event) {
     heap[at] = event;
 }
 
-void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, near_event_t event) {
+static inline void offer(arena_t *arena, nearest_t *nearest, uint32_t most, near_event_t event) {
     if (nearest->heap.count < most) {
         add(arena, nearest, event);
         return;
@@ -38,10 +38,15 @@ void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, near_event
     }
 }
 
+void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, const stored_event_t *stored,
+                   int64_t distance) {
+    offer(arena, nearest, most, (near_event_t){distance, stored->event.id, stored->number});
+}
+
 void nearest_merge(arena_t *arena, nearest_t *nearest, uint32_t most, const nearest_t *other) {
     nearest->left_some_out |= other->left_some_out;
     LIST_EACH (const near_event_t, event, other->heap) {
-        nearest_offer(arena, nearest, most, *event);
+        offer(arena, nearest, most, *event);
     }
 }
 

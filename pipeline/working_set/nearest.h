@@ -16,13 +16,10 @@ typedef struct {
     bool left_some_out;
 } nearest_t;
 
-void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, near_event_t event);
+void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, const stored_event_t *stored,
+                   int64_t distance);
 void nearest_merge(arena_t *arena, nearest_t *nearest, uint32_t most, const nearest_t *other);
 void nearest_add_to(const nearest_t *nearest, event_set_t *set);
-
-static inline near_event_t near_event(const stored_event_t *stored, int64_t distance) {
-    return (near_event_t){distance, stored->event.id, stored->number};
-}
 
 /* As logged. An event with no time counts as the latest. */
 static inline int64_t logged_time(const event_t *event) {

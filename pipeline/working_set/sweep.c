@@ -12,13 +12,29 @@ typedef struct {
     nearest_t last;
 } ends_t;
 
+/* What is worked out once for events that are alike; see memos_t. */
+typedef struct {
+    bool is_known; /* the next four are */
+    bool is_kept;
+    bool is_removal;
+    frequency_place_t protocol;
+    frequency_place_t user_agent;
+    struct sort *sorts[2]; /* by whether a canary was used, the one fact that is an event's own */
+    census_memo_t census;
+} memo_t;
+
+#define MEMO_TRACES                                                                                \
+    (SORT_TRACES | CENSUS_TRACES | TRACE_BIT(TRACE_METHOD) | TRACE_BIT(TRACE_EFFECT) |             \
+     TRACE_BIT(TRACE_PROTOCOL) | TRACE_BIT(TRACE_USER_AGENT))
+
 typedef struct {
     arena_t arena;
     scanner_t *scanner;
     const source_t *source; /* of the last event, */
     subject_t subject;      /* which is large, and mostly the same for the next */
     census_t census;
-    ends_t *ends; /* for each thinned log */
+    ends_t *ends;          /* for each thinned log */
+    log_counts_t **counts; /* likewise; NULL until it is met */
     LIST(swept_match_t) matches;
     char apart[CACHE_LINE_BYTES];
 } sweeper_t;
@@ -45,8 +61,7 @@ static swept_match_t match_of(const run_t *run, const hit_t *hit) {
 }
 
 static bool is_always_kept(const event_t *event) {
-    bool is_kept =
-        event->part == 0 || !(event_is_exchange(event) || event->kind == KIND_CONNECTION);
+    bool is_kept = !(event_is_exchange(event) || event->kind == KIND_CONNECTION);
     LIST_EACH (const trace_t, trace, event->traces) {
         is_kept |= trace->type == TRACE_CREDENTIAL_REVOKED ||
                    trace->type == TRACE_PRINCIPAL_REVOKED ||
@@ -55,7 +70,20 @@ static bool is_always_kept(const event_t *event) {
     return is_kept;
 }
 
+static frequency_place_t place_of_trace(const event_t *event, trace_type_t type) {
+    return frequency_place(type, event_trace(event, type));
+}
+
+static void fill_memo(memo_t *memo, const event_t *event) {
+    memo->is_known = true;
+    memo->is_kept = is_always_kept(event);
+    memo->is_removal = event_is_removal(event);
+    memo->protocol = place_of_trace(event, TRACE_PROTOCOL);
+    memo->user_agent = place_of_trace(event, TRACE_USER_AGENT);
+}
+
 static void try_rules(run_t *run, sweeper_t *sweeper, const stored_event_t *stored) {
+    memo_t *memo = stored->memo;
     const event_t *event = &stored->event;
     const source_t *source = &run->job->sources.items[event_source(event)];
     subject_t *subject = &sweeper->subject;
@@ -69,6 +97,7 @@ static void try_rules(run_t *run, sweeper_t *sweeper, const stored_event_t *stor
     subject->number = stored->number;
     subject->position = (uint64_t)event_source(event) << 32 | event->part;
     facts_add_event(&subject->facts, run->job->case_file, event);
+    subject->sort = &memo->sorts[text_is(subject->facts.of[FACT_CANARY_USED], "true")];
     hits_t hits = scanner_scan(sweeper->scanner, subject);
     LIST_EACH (const hit_t, hit, hits.list) {
         if (match_counts(hit->rule, false, event_is_exchange(event), run->has_transcript)) {
@@ -80,25 +109,42 @@ static void try_rules(run_t *run, sweeper_t *sweeper, const stored_event_t *stor
     }
 }
 
+static void count_record(sweeper_t *sweeper, uint32_t log, const stored_event_t *stored) {
+    const memo_t *memo = stored->memo;
+    if (!sweeper->counts[log]) {
+        sweeper->counts[log] = ARENA_NEW(&sweeper->arena, log_counts_t);
+    }
+    log_counts_t *counts = sweeper->counts[log];
+    counts->records++;
+    frequencies_add(&counts->frequencies, place_of_trace(&stored->event, TRACE_CLIENT));
+    frequencies_add(&counts->frequencies, memo->protocol);
+    frequencies_add(&counts->frequencies, memo->user_agent);
+}
+
 static void sweep_event(void *context, unsigned worker, const stored_event_t *stored) {
     run_t *run = context;
     sweeper_t *sweeper = &run->sweepers[worker];
     const event_t *event = &stored->event;
-    const thinned_log_t *log = run->job->unloaded->log_of_source[event_source(event)];
-    census_add(&sweeper->census, event, run->job->sources.items[event_source(event)].family);
+    memo_t *memo = stored->memo;
+    if (!memo->is_known) {
+        fill_memo(memo, event);
+    }
+    census_add_alike(&sweeper->census, event, run->job->sources.items[event_source(event)].family,
+                     &memo->census);
     try_rules(run, sweeper, stored);
-    if (is_always_kept(event)) {
+    if (memo->is_kept || event->part == 0) {
         event_set_add(&run->sweep->kept, stored->number);
     }
-    if (event_is_removal(event)) {
+    if (memo->is_removal) {
         event_set_add(&run->sweep->removals, stored->number);
     }
+    const thinned_log_t *log = run->job->unloaded->log_of_source[event_source(event)];
     int64_t us = event_time(event);
     if (log && us != TIME_NONE) {
         ends_t *ends = &sweeper->ends[log->number];
-        nearest_offer(&sweeper->arena, &ends->first, run->job->first_events,
-                      near_event(stored, us));
-        nearest_offer(&sweeper->arena, &ends->last, 1, near_event(stored, -us));
+        nearest_offer(&sweeper->arena, &ends->first, run->job->first_events, stored, us);
+        nearest_offer(&sweeper->arena, &ends->last, 1, stored, -us);
+        count_record(sweeper, log->number, stored);
     }
 }
 
@@ -119,6 +165,8 @@ static void begin(run_t *run) {
     for (sweeper_t *sweeper = run->sweepers; sweeper < run->sweepers + job->workers; sweeper++) {
         sweeper->scanner = scanner_create(job->knowledge->rules);
         sweeper->ends = arena_alloc(&sweeper->arena, job->unloaded->logs.count, sizeof(ends_t));
+        sweeper->counts =
+            arena_alloc(&sweeper->arena, job->unloaded->logs.count, sizeof *sweeper->counts);
     }
     event_set_reserve(&run->sweep->kept, store_event_limit(job->store));
     event_set_reserve(&run->sweep->removals, store_event_limit(job->store));
@@ -134,6 +182,21 @@ static void keep_ends(run_t *run) {
         }
         nearest_add_to(&ends.first, &run->sweep->kept);
         nearest_add_to(&ends.last, &run->sweep->kept);
+    }
+}
+
+static void sum_counts(run_t *run) {
+    uint32_t logs = run->job->unloaded->logs.count;
+    run->sweep->counts = arena_alloc(&run->sweep->arena, logs, sizeof *run->sweep->counts);
+    for (uint32_t log = 0; log < logs; log++) {
+        log_counts_t *sum = &run->sweep->counts[log];
+        for (unsigned i = 0; i < run->job->workers; i++) {
+            const log_counts_t *own = run->sweepers[i].counts[log];
+            if (own) {
+                sum->records += own->records;
+                frequencies_merge(&sum->frequencies, &own->frequencies);
+            }
+        }
     }
 }
 
@@ -199,7 +262,7 @@ static void weigh_matches(void *context, unsigned worker, const stored_event_t *
             const uint32_t key[] = {match->rule, log->number};
             nearest_t *first =
                 map_obtain(&run->arena, &run->first_matches, MAP_KEY(key), sizeof *first);
-            nearest_offer(&run->arena, first, CITED_EVENTS, near_event(stored, logged_time(event)));
+            nearest_offer(&run->arena, first, CITED_EVENTS, stored, logged_time(event));
         }
     }
     if (best) {
@@ -226,11 +289,13 @@ void sweep_run(const sweep_job_t *job, sweep_t *sweep) {
     begin(&run);
     selection_t selection = {.sources = job->unloaded->is_swept,
                              .flags = READ_WHOLE,
+                             .memos = {sizeof(memo_t), MEMO_TRACES},
                              .workers = job->workers,
                              .progress = job->progress,
                              .stage = "trying the rules"};
     store_scan(job->store, &selection, sweep_event, &run);
     keep_ends(&run);
+    sum_counts(&run);
     gather_matches(&run);
     for (sweeper_t *sweeper = run.sweepers; sweeper < run.sweepers + job->workers; sweeper++) {
         census_merge(&sweep->census, &sweeper->census);

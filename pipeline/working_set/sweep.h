@@ -16,6 +16,12 @@ typedef struct {
     uint32_t members_to;
 } swept_match_t;
 
+/* As in thinned_log_t. */
+typedef struct {
+    frequencies_t frequencies;
+    uint64_t records;
+} log_counts_t;
+
 typedef struct {
     arena_t arena;
     census_t census;
@@ -25,6 +31,7 @@ typedef struct {
     event_set_t removals;        /* see event_is_removal */
     LIST(swept_match_t) matches; /* by event, then rule */
     indexes_t members;
+    log_counts_t *counts; /* for each thinned log */
 } sweep_t;
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "pipeline/working_set/sweep.h"
 
 /* Changes with what a sweep keeps, and with how it is packed. */
-#define SWEEP_REVISION "1"
+#define SWEEP_REVISION "2"
 
 static void add_text(buffer_t *out, text_t text) {
     pack_add_number(out, text.size);
@@ -32,7 +32,7 @@ static digest_t digest_of_inputs(const sweep_job_t *job) {
     return digest;
 }
 
-static void pack_sweep(const sweep_t *sweep, buffer_t *out) {
+static void pack_sweep(const sweep_job_t *job, const sweep_t *sweep, buffer_t *out) {
     event_set_pack(&sweep->kept, out);
     event_set_pack(&sweep->removals, out);
     pack_add_number(out, sweep->matches.count);
@@ -46,6 +46,10 @@ static void pack_sweep(const sweep_t *sweep, buffer_t *out) {
             pack_add_number(out, sweep->members.items[i]);
         }
         last = match->event;
+    }
+    for (uint32_t log = 0; log < job->unloaded->logs.count; log++) {
+        pack_add_number(out, sweep->counts[log].records);
+        frequencies_pack(&sweep->counts[log].frequencies, out);
     }
     census_pack(&sweep->census, out);
 }
@@ -66,6 +70,11 @@ static bool unpack_sweep(const sweep_job_t *job, packed_t in, sweep_t *sweep) {
         match.members_to = sweep->members.count;
         LIST_PUSH(&sweep->arena, &sweep->matches, match);
     }
+    sweep->counts = arena_alloc(&sweep->arena, job->unloaded->logs.count, sizeof *sweep->counts);
+    for (uint32_t log = 0; log < job->unloaded->logs.count; log++) {
+        sweep->counts[log].records = packed_number(&in);
+        frequencies_unpack(&sweep->counts[log].frequencies, &in);
+    }
     return !in.broken && census_unpack(&sweep->census, in.rest);
 }
 
@@ -74,7 +83,7 @@ static bool sweep_and_keep(const sweep_job_t *job, digest_t inputs, sweep_t *swe
     sweep_run(job, sweep);
     buffer_t packed = {0};
     buffer_add(&packed, MAP_KEY(inputs));
-    pack_sweep(sweep, &packed);
+    pack_sweep(job, sweep, &packed);
     bool done = store_done(job->store, failure) &&
                 (!store_is_for_writing(job->store) ||
                  store_put_document(job->store, SWEEP_DOCUMENT, buffer_text(&packed), failure));

@@ -114,6 +114,11 @@ bool working_set_open(working_set_t *set, store_t *store, case_t *case_file,
     if (!sweep_obtain(&set->job, &set->sweep, failure)) {
         return false;
     }
+    LIST_EACH (thinned_log_t *, log, set->unloaded.logs) {
+        const log_counts_t *counts = &set->sweep.counts[(*log)->number];
+        (*log)->frequencies = &counts->frequencies;
+        (*log)->records = counts->records;
+    }
     choose_first(set);
     return true;
 }
@@ -173,12 +178,12 @@ bool working_set_grow(working_set_t *set, const analysis_t *analysis) {
         return false;
     }
     uint32_t before = event_set_count(&set->chosen, 0, EVENT_NONE);
-    bool has_counted = fetch_wanted(&set->job, &set->sweep, analysis, &set->chosen);
+    fetch_wanted(&set->job, &set->sweep, analysis, &set->chosen);
     LIST_EACH (const uint64_t, id, set->unloaded.wanted_ids) {
         store_find_id(set->job.store, *id, &set->chosen);
     }
     set->unloaded.wanted_ids.count = 0;
-    return has_counted || event_set_count(&set->chosen, 0, EVENT_NONE) > before;
+    return event_set_count(&set->chosen, 0, EVENT_NONE) > before;
 }
 
 void working_set_release(working_set_t *set) {

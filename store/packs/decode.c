@@ -46,6 +46,7 @@ bool shape_decode(arena_t *arena, shape_t row, decoded_shape_t *shape) {
         traces[i] = (trace_t){type, value};
         if (value.size == 2 && value.data[0] == UNIT_SEPARATOR && is_placeholder(value.data[1])) {
             placeholders[i] = value.data[1];
+            shape->own_traces |= TRACE_BIT(type);
         }
     }
     return (uint64_t)row.kind < KIND_COUNT && (uint64_t)row.outcome < OUTCOME_COUNT;
@@ -74,6 +75,9 @@ static inline int64_t take_number(text_t *cells) {
 }
 
 static inline text_t take_text(text_t *cells) {
+    if (cells->size && cells->data[0] == UNIT_SEPARATOR) {
+        return text_slice(text_take_bytes(cells, 1), 0, 0);
+    }
     const char *end = cells->size ? memchr(cells->data, UNIT_SEPARATOR, cells->size) : NULL;
     text_t text = {cells->data, end ? (size_t)(end - cells->data) : cells->size};
     *cells = end ? (text_t){end + 1, cells->size - text.size - 1} : (text_t){0};
@@ -115,18 +119,25 @@ static bool set_times(event_t *event, int64_t flags, int64_t time_us, int64_t du
     return true;
 }
 
-static text_t value_of(const event_t *event, const shape_t *shape, char placeholder,
-                       text_t *cells) {
-    text_t query = event->target;
+/* The cells that several traces may be taken from. */
+typedef struct {
+    text_t actor;
+    text_t target;
+} named_cells_t;
+
+static inline text_t value_of(named_cells_t named, const shape_t *shape, char placeholder,
+                              text_t *cells) {
+    text_t query = named.target;
     switch (placeholder) {
     case PLACEHOLDER_ACTOR:
-        return event->actor;
+        return named.actor;
     case PLACEHOLDER_INPUT:
-        return event->input;
+        return shape->input;
     case PLACEHOLDER_TARGET:
-        return event->target;
+        return named.target;
     case PLACEHOLDER_PATH:
-        return text_skip(text_cut(&query, '?'), (size_t)shape->path_start);
+        return text_skip(text_slice(query, 0, text_find_byte(query, '?')),
+                         (size_t)shape->path_start);
     case PLACEHOLDER_QUERY:
         text_cut(&query, '?');
         return query;
@@ -152,12 +163,13 @@ bool pack_decode(arena_t *arena, const decoded_shape_t *shape, const packed_even
     event->spans = (spans_t){span, 1, 1};
     event->traces.items = traces;
     event->native_id = take_text(&cells);
-    event->actor = take_text(&cells);
-    event->target = take_text(&cells);
+    named_cells_t named;
+    event->actor = named.actor = take_text(&cells);
+    event->target = named.target = take_text(&cells);
     for (uint32_t i = 0; i < count; i++) {
         traces[i] = shape->event.traces.items[i];
         if (shape->placeholders[i]) {
-            traces[i].value = value_of(event, row, shape->placeholders[i], &cells);
+            traces[i].value = value_of(named, row, shape->placeholders[i], &cells);
         }
     }
     return set_times(event, row->flags, packed->time_us, duration_us) &&

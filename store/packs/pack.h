@@ -130,6 +130,7 @@ typedef struct {
     shape_t row;
     event_t event;            /* as far as the shape tells it */
     const char *placeholders; /* one for each trace; 0 where its value is in the shape */
+    uint64_t own_traces;      /* a bit for each type of trace that has a placeholder */
 } decoded_shape_t;
 
 bool shape_decode(arena_t *arena, shape_t row, decoded_shape_t *shape);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "store/evidence.h"
 #include "store/packs/details.h"
 #include "store/results.h"
@@ -26,17 +27,20 @@ typedef struct {
 typedef struct {
     const decoded_shape_t *read;
     const decoded_shape_t *kept;
+    void *memo;
 } shape_slot_t;
 
 struct event_reader {
     store_t *store;
     const catalog_t *catalog;
     evidence_reader_t evidence;
+    memos_t memos;
 
     const listed_pack_t *pack;
     arena_t per_pack;
     shape_slot_t *shapes; /* each is read when it is first needed */
-    text_t *details;      /* by event; NULL until they are needed */
+    bool has_fetched_details;
+    text_t *details; /* by event; NULL when none has any */
 
     /* The events of the pack whose rows have been fetched. */
     uint32_t from;
@@ -49,6 +53,7 @@ struct event_reader {
     arena_t per_event;
     packed_event_t packed;
     stored_event_t stored;
+    char apart[CACHE_LINE_BYTES];
 };
 
 event_reader_t *reader_create(store_t *store) {
@@ -68,12 +73,17 @@ void reader_free(event_reader_t *reader) {
     }
 }
 
+void reader_lend_memos(event_reader_t *reader, memos_t memos) {
+    reader->memos = memos;
+}
+
 static void turn_to(event_reader_t *reader, const listed_pack_t *pack) {
     if (reader->pack != pack) {
         arena_reset(&reader->per_pack);
         reader->pack = pack;
         reader->shapes =
             arena_alloc(&reader->per_pack, pack->summary.shape_count, sizeof *reader->shapes);
+        reader->has_fetched_details = false;
         reader->details = NULL;
         reader->from = reader->to = 0;
     }
@@ -210,11 +220,12 @@ static text_t fetch_details_frame(event_reader_t *reader) {
 
 static void fetch_details(event_reader_t *reader) {
     uint32_t count = reader->pack->summary.count;
-    reader->details = arena_alloc(&reader->per_pack, count, sizeof *reader->details);
+    reader->has_fetched_details = true;
     text_t frame = fetch_details_frame(reader);
     if (frame.size == 0) {
         return;
     }
+    reader->details = arena_alloc(&reader->per_pack, count, sizeof *reader->details);
     uint64_t size = ZSTD_getFrameContentSize(frame.data, frame.size);
     char *room = size <= MOST_DETAILS_BYTES ? arena_reserve(&reader->per_pack, size) : NULL;
     if (!room || !evidence_unpack(&reader->evidence, frame, room, size) ||
@@ -267,10 +278,10 @@ static bool decode(event_reader_t *reader, uint32_t index, read_flags_t flags) {
         return false;
     }
     if (flags & READ_WHOLE || pack->summary.exact_count > 0) {
-        if (!reader->details) {
+        if (!reader->has_fetched_details) {
             fetch_details(reader);
         }
-        reader->packed.details = reader->details[index];
+        reader->packed.details = reader->details ? reader->details[index] : (text_t){0};
     }
     const decoded_shape_t *shape = shape_of(reader, reader->packed.shape);
     arena_reset(&reader->per_event);
@@ -285,6 +296,20 @@ static bool decode(event_reader_t *reader, uint32_t index, read_flags_t flags) {
                           reader->catalog->sources.items[pack->source].id, event->spans.items[0]);
     }
     return true;
+}
+
+/* Of the event just decoded. */
+static void *lend_memo(event_reader_t *reader) {
+    shape_slot_t *slot = &reader->shapes[reader->packed.shape];
+    text_t details = reader->packed.details;
+    if (slot->read->own_traces & reader->memos.traces ||
+        (details.size && details_are_exact(details))) {
+        return arena_alloc(&reader->per_event, 1, reader->memos.size);
+    }
+    if (!slot->memo) {
+        slot->memo = arena_alloc(&reader->per_pack, 1, reader->memos.size);
+    }
+    return slot->memo;
 }
 
 static bool reach(event_reader_t *reader, uint32_t number) {
@@ -320,6 +345,7 @@ const stored_event_t *reader_get(event_reader_t *reader, uint32_t number, read_f
     stored->cause = addition.cause ? addition.cause : &no_cause;
     stored->clock = timeline_event_clock(&reader->catalog->timeline, &stored->event);
     stored->is_duplicate = addition.is_duplicate;
+    stored->memo = reader->memos.size ? lend_memo(reader) : NULL;
     return stored;
 }
 

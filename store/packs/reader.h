@@ -12,6 +12,8 @@ event_reader_t *reader_create(store_t *store);
 /* Takes NULL. */
 void reader_free(event_reader_t *reader);
 
+/* From now on, reader_get gives each event a memo. */
+void reader_lend_memos(event_reader_t *reader, memos_t memos);
 /* Says which of a pack's events will be asked for, or NULL for all. When they are many, its rows
  * are fetched at once, which is quicker. */
 void reader_prepare(event_reader_t *reader, const listed_pack_t *pack, const event_set_t *wanted);

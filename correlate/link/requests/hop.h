@@ -54,7 +54,7 @@ typedef struct {
     uint64_t records;
     map_t values[TRACE_TYPE_COUNT]; /* for clients, protocols and user agents: from each to its
                                        count */
-    const thinned_log_t *thinned;   /* which has those counts instead, once it has been read */
+    const thinned_log_t *thinned;   /* which has those counts instead */
 } shares_t;
 
 typedef struct {
@@ -94,8 +94,9 @@ static inline const event_t *hop_event(const hop_t *hop, const record_t *record)
 
 /* records.c: fills `records` and what is counted from them. */
 void hop_read_records(hop_t *hop);
-/* The part of a record that its event alone gives. */
-record_t record_of_event(const event_t *event, text_t *action_id);
+/* Sets only what its keys are made of: the kind, host, path, user agent, request id, credential,
+ * resource and action. */
+void record_take_names(record_t *record, const event_t *event);
 
 /* wants.c, for a thinned log: before any request has moved on, and after all have. */
 void hop_want_records(const hop_t *hop);
@@ -113,7 +114,9 @@ typedef struct {
     texts_t all;
     uint32_t own_count; /* those after these are sought only by commands */
 } record_keys_t;
-record_keys_t keys_of_event_record(arena_t *arena, const event_t *event);
+/* It may leave out those that are not in `filter`. */
+record_keys_t keys_of_event_record(arena_t *arena, const event_t *event,
+                                   const key_filter_t *filter);
 /* Notes the keys by which requests will look for records. */
 void keys_open(hop_t *hop, bool is_small);
 /* Whether a request will look for a record, unless there are too many like it. */

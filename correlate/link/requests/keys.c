@@ -40,7 +40,8 @@ text_t resource_path(arena_t *arena, text_t path) {
     return path;
 }
 
-/* Keys ignore case and hyphens, so that "assume-role" meets "AssumeRole". */
+/* Keys ignore case and hyphens, so that "assume-role" meets "AssumeRole". key_filter.c knows
+ * what this does to the ends of a value. */
 static text_t key_of(arena_t *arena, text_t value) {
     value = text_find_byte(value, '%') != TEXT_NOT_FOUND ? url_decode(arena, value) : value;
     char *key = arena_reserve(arena, value.size);
@@ -112,40 +113,50 @@ texts_t keys_of_request(arena_t *arena, const request_state_t *request) {
     return keys;
 }
 
-static texts_t keys_of_record(arena_t *arena, const record_t *record) {
-    texts_t keys = {0};
-    add_key(arena, &keys, record->request_id);
-    add_key(arena, &keys,
-            record->kind == RECORD_LOGIN     ? TEXT("ssh:")
-            : record_shows_only_host(record) ? record->host
-                                             : last_segment(record->path));
-    if (record->kind == RECORD_API_CALL) {
-        add_key(arena, &keys, last_segment(record->resource));
-        add_key(arena, &keys, record->action);
-        add_key(arena, &keys, record->credential);
+/* A record's keys, as they are found. */
+typedef struct {
+    arena_t *arena;
+    const key_filter_t *filter; /* optional */
+    record_keys_t keys;
+} keying_t;
+
+static void offer_key(keying_t *keying, text_t value) {
+    if (value.size && (!keying->filter || key_filter_passes(keying->filter, value))) {
+        add_key(keying->arena, &keying->keys.all, value);
     }
-    return keys;
 }
 
-static void add_parts(arena_t *arena, texts_t *keys, text_t text) {
+static void add_own_keys(keying_t *keying, const record_t *record) {
+    offer_key(keying, record->request_id);
+    offer_key(keying, record->kind == RECORD_LOGIN     ? TEXT("ssh:")
+                      : record_shows_only_host(record) ? record->host
+                                                       : last_segment(record->path));
+    if (record->kind == RECORD_API_CALL) {
+        offer_key(keying, last_segment(record->resource));
+        offer_key(keying, record->action);
+        offer_key(keying, record->credential);
+    }
+    keying->keys.own_count = keying->keys.all.count;
+}
+
+static void add_parts(keying_t *keying, text_t text) {
     for (uint32_t parts = 0; text.size && parts < MOST_NAMES;) {
         for (text_t word = text_word(&text); word.size && parts < MOST_NAMES; parts++) {
-            add_key(arena, keys, text_cut(&word, '/'));
+            offer_key(keying, text_cut(&word, '/'));
         }
         text = text_trim(text);
     }
 }
 
 /* Adds the keys that only a command would look for. */
-static void add_other_keys(arena_t *arena, texts_t *keys, const record_t *record,
-                           const event_t *event) {
-    add_parts(arena, keys, text_or(record->resource, record->path));
+static void add_other_keys(keying_t *keying, const record_t *record, const event_t *event) {
+    add_parts(keying, text_or(record->resource, record->path));
     if (record->action.size) {
-        add_parts(arena, keys, event->target);
-        add_key(arena, keys, after_last(record->action, '.'));
+        add_parts(keying, event->target);
+        offer_key(keying, after_last(record->action, '.'));
     }
-    add_key(arena, keys, record->credential);
-    add_key(arena, keys, record->kind == RECORD_LOOKUP ? domain_key(record->host) : (text_t){0});
+    offer_key(keying, record->credential);
+    offer_key(keying, record->kind == RECORD_LOOKUP ? domain_key(record->host) : (text_t){0});
 }
 
 text_t key_of_program(arena_t *arena, text_t user_agent) {
@@ -156,14 +167,17 @@ text_t key_of_path(arena_t *arena, text_t path) {
     return key_of(arena, last_segment(path));
 }
 
-record_keys_t keys_of_event_record(arena_t *arena, const event_t *event) {
-    text_t action_id;
-    record_t record = record_of_event(event, &action_id);
-    record_keys_t keys = {.all = keys_of_record(arena, &record)};
-    keys.own_count = keys.all.count;
-    add_other_keys(arena, &keys.all, &record, event);
-    add_key(arena, &keys.all, product_of(record.user_agent));
-    return keys;
+record_keys_t keys_of_event_record(arena_t *arena, const event_t *event,
+                                   const key_filter_t *filter) {
+    record_t record;
+    record_take_names(&record, event);
+    keying_t keying = {.arena = arena, .filter = filter};
+    add_own_keys(&keying, &record);
+    if (filter->has_commands) {
+        add_other_keys(&keying, &record, event);
+        offer_key(&keying, product_of(record.user_agent));
+    }
+    return keying.keys;
 }
 
 static keyed_t *obtain(hop_t *hop, map_t *map, text_t key) {
@@ -190,12 +204,14 @@ void keys_open(hop_t *hop, bool is_small) {
 }
 
 bool keys_want(hop_t *hop, arena_t *scratch, const record_t *record) {
-    texts_t keys = keys_of_record(scratch, record);
-    uint32_t own_count = keys.count;
+    keying_t keying = {.arena = scratch};
+    add_own_keys(&keying, record);
     if (hop->has_commands) {
-        add_other_keys(scratch, &keys, record, hop_event(hop, record));
-        add_key(scratch, &keys, product_of(record->user_agent));
+        add_other_keys(&keying, record, hop_event(hop, record));
+        offer_key(&keying, product_of(record->user_agent));
     }
+    texts_t keys = keying.keys.all;
+    uint32_t own_count = keying.keys.own_count;
     for (uint32_t i = 0; i < keys.count; i++) {
         keyed_t *keyed = map_get(&hop->by_key, keys.items[i]);
         if (keyed && keyed->is_wanted && (i < own_count || keyed->is_commands)) {
@@ -212,11 +228,13 @@ bool keys_want(hop_t *hop, arena_t *scratch, const record_t *record) {
 
 void keys_index(hop_t *hop, arena_t *scratch, uint32_t index) {
     const record_t *record = &hop->records.items[index];
-    texts_t keys = keys_of_record(scratch, record);
-    uint32_t own_count = keys.count;
+    keying_t keying = {.arena = scratch};
+    add_own_keys(&keying, record);
     if (hop->has_commands) {
-        add_other_keys(scratch, &keys, record, hop_event(hop, record));
+        add_other_keys(&keying, record, hop_event(hop, record));
     }
+    texts_t keys = keying.keys.all;
+    uint32_t own_count = keying.keys.own_count;
     for (uint32_t i = 0; i < keys.count; i++) {
         keyed_t *keyed = i < own_count ? obtain(hop, &hop->by_key, keys.items[i])
                                        : map_get(&hop->by_key, keys.items[i]);

@@ -4,44 +4,66 @@
 /* Records further apart than this are not of one action, whatever their ids say. */
 #define LONGEST_ACTION_US HOUR_US
 
-static record_kind_t kind_of(const event_t *event, const text_t *traces) {
-    if (traces[TRACE_LOOKUP].size || record_is_login(event)) {
-        return record_is_login(event) ? RECORD_LOGIN : RECORD_LOOKUP;
+/* As event_trace gives them, in one pass for all types. */
+typedef struct {
+    uint64_t types;
+    const text_t *values[TRACE_TYPE_COUNT]; /* set only for those types */
+} first_traces_t;
+
+static void find_first_traces(first_traces_t *traces, const event_t *event) {
+    traces->types = 0;
+    for (uint32_t i = event->traces.count; i-- > 0;) {
+        traces->types |= TRACE_BIT(event->traces.items[i].type);
+        traces->values[event->traces.items[i].type] = &event->traces.items[i].value;
     }
-    if (traces[TRACE_PATH].size) {
-        return RECORD_REQUEST;
-    }
-    return traces[TRACE_HOST].size && event->kind != KIND_API_CALL ? RECORD_TUNNEL
-                                                                   : RECORD_API_CALL;
 }
 
-record_t record_of_event(const event_t *event, text_t *action_id) {
-    text_t traces[TRACE_TYPE_COUNT] = {0};
-    for (uint32_t i = event->traces.count; i-- > 0;) {
-        traces[event->traces.items[i].type] = event->traces.items[i].value;
+static text_t first_trace(const first_traces_t *traces, trace_type_t type) {
+    return traces->types & TRACE_BIT(type) ? *traces->values[type] : (text_t){0};
+}
+
+static record_kind_t kind_of(const event_t *event, const record_t *record, text_t lookup) {
+    if (lookup.size || record_is_login(event)) {
+        return record_is_login(event) ? RECORD_LOGIN : RECORD_LOOKUP;
     }
-    *action_id = traces[TRACE_ACTION_ID];
-    return (record_t){
-        .kind = kind_of(event, traces),
+    if (record->path.size) {
+        return RECORD_REQUEST;
+    }
+    return record->host.size && event->kind != KIND_API_CALL ? RECORD_TUNNEL : RECORD_API_CALL;
+}
+
+void record_take_names(record_t *record, const event_t *event) {
+    first_traces_t traces;
+    find_first_traces(&traces, event);
+    text_t lookup = first_trace(&traces, TRACE_LOOKUP);
+    record->host = text_or(first_trace(&traces, TRACE_HOST), lookup);
+    record->path = first_trace(&traces, TRACE_PATH);
+    record->user_agent = first_trace(&traces, TRACE_USER_AGENT);
+    record->request_id = first_trace(&traces, TRACE_REQUEST_ID);
+    record->credential = first_trace(&traces, TRACE_CREDENTIAL);
+    record->resource = first_trace(&traces, TRACE_RESOURCE);
+    record->action = event->kind == KIND_API_CALL ? event->action : (text_t){0};
+    record->kind = kind_of(event, record, lookup);
+}
+
+/* The part of a record that its event alone gives. */
+static record_t record_of_event(const event_t *event, text_t *action_id) {
+    *action_id = event_trace(event, TRACE_ACTION_ID);
+    record_t record = {
         .logged = {event_time(event),
                    event_time(event) + later_us(event->precision_us, MILLISECOND_US)},
-        .method = traces[TRACE_METHOD],
-        .host = text_or(traces[TRACE_HOST], traces[TRACE_LOOKUP]),
-        .port = traces[TRACE_PORT],
-        .path = traces[TRACE_PATH],
-        .query = traces[TRACE_QUERY],
-        .protocol = traces[TRACE_PROTOCOL],
-        .user_agent = traces[TRACE_USER_AGENT],
-        .client = traces[TRACE_CLIENT],
-        .request_id = traces[TRACE_REQUEST_ID],
-        .credential = traces[TRACE_CREDENTIAL],
-        .resource = traces[TRACE_RESOURCE],
-        .action = event->kind == KIND_API_CALL ? event->action : (text_t){0},
+        .method = event_trace(event, TRACE_METHOD),
+        .port = event_trace(event, TRACE_PORT),
+        .query = event_trace(event, TRACE_QUERY),
+        .protocol = event_trace(event, TRACE_PROTOCOL),
+        .client = event_trace(event, TRACE_CLIENT),
         .status = event_number(event, TRACE_STATUS),
         .body_size = event_number(event, TRACE_BODY_SIZE),
         .wire_size = event_number(event, TRACE_WIRE_SIZE),
         .claimant = INDEX_NONE,
     };
+    record_take_names(&record, event);
+    return record;
 }
 
 typedef struct {
