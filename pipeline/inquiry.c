@@ -44,7 +44,7 @@ static bool correlate_until_settled(inquiry_t *inquiry, const correlation_job_t 
             has_grown = working_set_grow(&inquiry->working_set, &inquiry->analysis);
         }
     }
-    return store_done(inquiry->store, failure);
+    return working_set_finish(&inquiry->working_set, failure);
 }
 
 bool inquiry_correlate(inquiry_t *inquiry, const correlation_job_t *job, failure_t *failure) {

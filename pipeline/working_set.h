@@ -33,6 +33,9 @@ MUST_CHECK bool working_set_open(working_set_t *set, store_t *store, case_t *cas
 MUST_CHECK bool working_set_load(working_set_t *set, analysis_t *analysis, failure_t *failure);
 /* Adds what `analysis` has wanted so far. True when it must be loaded and correlated again. */
 bool working_set_grow(working_set_t *set, const analysis_t *analysis);
+/* After it has stopped growing. Keeps what was found for the next run, if the store is open for
+ * writing, and fails if reading the store has. */
+MUST_CHECK bool working_set_finish(working_set_t *set, failure_t *failure);
 void working_set_release(working_set_t *set);
 
 /* Visits the events that are not in it, and then each rule's match on one of those. */

@@ -4,6 +4,6 @@
 #include "pipeline/working_set/sweep.h"
 
 /* Adds to `chosen` the events of the wants that are not yet met, and leaves every want's window
- * empty for the next correlation. */
-void fetch_wanted(const sweep_job_t *job, const sweep_t *sweep, const analysis_t *analysis,
+ * empty for the next correlation. It uses the sweep's finds, and adds to them. */
+void fetch_wanted(const sweep_job_t *job, sweep_t *sweep, const analysis_t *analysis,
                   event_set_t *chosen);

@@ -21,6 +21,11 @@ void nearest_offer(arena_t *arena, nearest_t *nearest, uint32_t most, const stor
 void nearest_merge(arena_t *arena, nearest_t *nearest, uint32_t most, const nearest_t *other);
 void nearest_add_to(const nearest_t *nearest, event_set_t *set);
 
+/* The distance of the furthest. It must not be empty. */
+static inline int64_t nearest_reach(const nearest_t *nearest) {
+    return nearest->heap.items[0].distance;
+}
+
 /* As logged. An event with no time counts as the latest. */
 static inline int64_t logged_time(const event_t *event) {
     return event_time(event) == TIME_NONE ? TIME_LIMIT_US : event_time(event);

@@ -316,6 +316,7 @@ void sweep_release(sweep_t *sweep) {
     census_release(&sweep->census);
     event_set_release(&sweep->kept);
     event_set_release(&sweep->removals);
+    arena_release(&sweep->finds.arena);
     arena_release(&sweep->arena);
     *sweep = (sweep_t){0};
 }

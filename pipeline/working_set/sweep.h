@@ -5,6 +5,7 @@
 #include "correlate/actors/census.h"
 #include "correlate/unloaded.h"
 #include "pipeline/knowledge.h"
+#include "pipeline/working_set/finds.h"
 #include "store/events.h"
 
 /* A rule's match on an event that no call is behind. */
@@ -32,6 +33,7 @@ typedef struct {
     LIST(swept_match_t) matches; /* by event, then rule */
     indexes_t members;
     log_counts_t *counts; /* for each thinned log */
+    finds_t finds;        /* are added later, and kept with it since they last as long */
 } sweep_t;
 
 typedef struct {
@@ -48,6 +50,8 @@ typedef struct {
 /* Takes the store's if that is of the same rules and facts. Else it sweeps, and keeps the result in
  * a store that is open for writing. */
 MUST_CHECK bool sweep_obtain(const sweep_job_t *job, sweep_t *sweep, failure_t *failure);
+/* Keeps it again if its finds have changed. It fails on any earlier error of the store, too. */
+MUST_CHECK bool sweep_keep_finds(const sweep_job_t *job, sweep_t *sweep, failure_t *failure);
 void sweep_release(sweep_t *sweep);
 
 /* sweep.c */

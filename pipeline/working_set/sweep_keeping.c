@@ -51,6 +51,7 @@ static void pack_sweep(const sweep_job_t *job, const sweep_t *sweep, buffer_t *o
         pack_add_number(out, sweep->counts[log].records);
         frequencies_pack(&sweep->counts[log].frequencies, out);
     }
+    finds_pack(&sweep->finds, out);
     census_pack(&sweep->census, out);
 }
 
@@ -75,20 +76,29 @@ static bool unpack_sweep(const sweep_job_t *job, packed_t in, sweep_t *sweep) {
         sweep->counts[log].records = packed_number(&in);
         frequencies_unpack(&sweep->counts[log].frequencies, &in);
     }
+    finds_unpack(&sweep->finds, &in, limit);
     return !in.broken && census_unpack(&sweep->census, in.rest);
 }
 
-static bool sweep_and_keep(const sweep_job_t *job, digest_t inputs, sweep_t *sweep,
-                           failure_t *failure) {
-    sweep_run(job, sweep);
+static bool keep(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
+    if (!store_done(job->store, failure)) {
+        return false;
+    }
+    if (!store_is_for_writing(job->store)) {
+        return true;
+    }
+    digest_t inputs = digest_of_inputs(job);
     buffer_t packed = {0};
     buffer_add(&packed, MAP_KEY(inputs));
     pack_sweep(job, sweep, &packed);
-    bool done = store_done(job->store, failure) &&
-                (!store_is_for_writing(job->store) ||
-                 store_put_document(job->store, SWEEP_DOCUMENT, buffer_text(&packed), failure));
+    sweep->finds.has_changed = false;
+    bool done = store_put_document(job->store, SWEEP_DOCUMENT, buffer_text(&packed), failure);
     buffer_release(&packed);
     return done;
+}
+
+bool sweep_keep_finds(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
+    return sweep->finds.has_changed ? keep(job, sweep, failure) : store_done(job->store, failure);
 }
 
 bool sweep_obtain(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
@@ -98,7 +108,8 @@ bool sweep_obtain(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
     bool done = store_get_document(job->store, &arena, SWEEP_DOCUMENT, &in.rest, failure);
     if (done && !(text_take(&in.rest, MAP_KEY(inputs)) && unpack_sweep(job, in, sweep))) {
         sweep_release(sweep);
-        done = sweep_and_keep(job, inputs, sweep, failure);
+        sweep_run(job, sweep);
+        done = keep(job, sweep, failure);
     }
     arena_release(&arena);
     return done;

@@ -186,6 +186,10 @@ bool working_set_grow(working_set_t *set, const analysis_t *analysis) {
     return event_set_count(&set->chosen, 0, EVENT_NONE) > before;
 }
 
+bool working_set_finish(working_set_t *set, failure_t *failure) {
+    return sweep_keep_finds(&set->job, &set->sweep, failure);
+}
+
 void working_set_release(working_set_t *set) {
     sweep_release(&set->sweep);
     event_set_release(&set->chosen);

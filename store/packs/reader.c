@@ -25,7 +25,8 @@ typedef struct {
 } addition_t;
 
 typedef struct {
-    const decoded_shape_t *read;
+    const shape_t *row;
+    const decoded_shape_t *read; /* is decoded when it is first needed, outside the lock */
     const decoded_shape_t *kept;
     void *memo;
 } shape_slot_t;
@@ -108,10 +109,9 @@ static void fetch_shapes(event_reader_t *reader, uint32_t from, uint32_t to) {
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             *texts[i] = row_bytes(&query);
         }
-        decoded_shape_t *shape = ARENA_NEW(&reader->per_pack, decoded_shape_t);
-        if (shape_decode(&reader->per_pack, shape_copy(&reader->per_pack, row), shape)) {
-            reader->shapes[index].read = shape;
-        }
+        shape_t *copy = arena_reserve(&reader->per_pack, sizeof *copy);
+        *copy = shape_copy(&reader->per_pack, row);
+        reader->shapes[index].row = copy;
     }
 }
 
@@ -249,12 +249,17 @@ static const decoded_shape_t *shape_of(event_reader_t *reader, uint32_t index) {
     if (index >= reader->pack->summary.shape_count) {
         return NULL;
     }
-    if (!reader->shapes[index].read) {
+    shape_slot_t *slot = &reader->shapes[index];
+    if (!slot->row) {
         database_lock(reader->store);
         fetch_shapes(reader, index, index + 1);
         database_unlock(reader->store);
     }
-    return reader->shapes[index].read;
+    if (!slot->read && slot->row) {
+        decoded_shape_t *shape = arena_reserve(&reader->per_pack, sizeof *shape);
+        slot->read = shape_decode(&reader->per_pack, *slot->row, shape) ? shape : NULL;
+    }
+    return slot->read;
 }
 
 static bool place_spans(const event_reader_t *reader, event_t *event) {
@@ -379,7 +384,7 @@ bool reader_check_pack(event_reader_t *reader, const listed_pack_t *listed, uint
     reader_prepare(reader, listed, NULL);
     *batches = reader->batches.count;
     pack_t pack = {.batches = {reader->batches.items, reader->batches.count, 0}};
-    for (uint32_t i = 0; i < listed->summary.shape_count && reader->shapes[i].read; i++) {
+    for (uint32_t i = 0; i < listed->summary.shape_count && shape_of(reader, i); i++) {
         LIST_PUSH(&reader->per_pack, &pack.shapes, reader->shapes[i].read->row);
     }
     return pack_checksum(&pack, fetch_details_frame(reader)) == listed->checksum;
