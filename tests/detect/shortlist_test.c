@@ -33,17 +33,20 @@ Test(shortlist, gives_the_hits_of_a_scanner_that_has_seen_nothing) {
                  "{a: {status|gte: 400}, b: {user_agent|startswith: curl}, condition: a or b}")
                 RULE("unnamed", "{a: {user_agent: null, effect: modify}, condition: a}"));
     scanner_t *seasoned = scanner_create(rules);
+    struct sort *sorts[2 * 5 * 7] = {0}; /* varieties repeat, but for their paths */
     uint32_t hits = 0;
     for (unsigned i = 0; i < 4000; i++) {
         event_t event = request(i);
         subject_t subject = {.event = &event, .family = FAMILY_WEB};
         scanner_t *fresh = scanner_create(rules);
         text_t expected = titles_of(scanner_scan(fresh, &subject));
+        subject.sort = i % 11 ? &sorts[i % COUNT_OF(sorts)] : NULL;
         assert_text(titles_of(scanner_scan(seasoned, &subject)),
                     expected.size ? expected.data : "");
         hits += expected.size > 0;
         scanner_free(fresh);
     }
     scanner_free(seasoned);
+    cr_assert_not_null(sorts[0]);
     cr_assert(hits > 1000 && hits < 4000);
 }

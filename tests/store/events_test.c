@@ -86,3 +86,46 @@ Test(stored_events, they_come_in_the_order_of_a_timeline_however_their_files_are
     buffer_release(&expected);
     store_close(store);
 }
+
+typedef struct {
+    bool is_known;
+    text_t value;
+} memo_t;
+
+typedef struct {
+    trace_type_t type;
+    uint32_t memos;
+} memo_count_t;
+
+static void check_memo(void *context, unsigned worker, const stored_event_t *stored) {
+    (void)worker;
+    memo_count_t *count = context;
+    memo_t *memo = stored->memo;
+    text_t value = event_trace(&stored->event, count->type);
+    count->memos += !memo->is_known;
+    cr_assert(!memo->is_known || text_equal(memo->value, value));
+    *memo = memo->is_known ? *memo : (memo_t){true, value};
+}
+
+static uint32_t count_memos(store_t *store, trace_type_t type) {
+    memo_count_t count = {.type = type};
+    store_scan(store, &(selection_t){.memos = {sizeof(memo_t), TRACE_BIT(type)}}, check_memo,
+               &count);
+    return count.memos;
+}
+
+Test(stored_events, they_share_a_memo_only_where_they_agree_in_the_traces_asked_for) {
+    const char *agents[] = {"curl/8", "Wget/1",  "curl/8", "odd\x1f",
+                            "Wget/1", "odd\x1e", "odd\x1f"};
+    buffer_t log = {0};
+    for (size_t i = 0; i < COUNT_OF(agents); i++) {
+        buffer_format(&log,
+                      "192.0.2.1 - - [01/Dec/2026:00:00:00 +0000] \"GET /%zu HTTP/1.1\" 200 1"
+                      " \"-\" \"%s\"\n",
+                      i, agents[i]);
+    }
+    store_t *store = ingest(NULL, test_write("a.log", buffer_finish(&log, test_arena())));
+    cr_assert_eq(count_memos(store, TRACE_USER_AGENT), 5);
+    cr_assert_eq(count_memos(store, TRACE_PATH), COUNT_OF(agents));
+    store_close(store);
+}

@@ -111,3 +111,33 @@ Test(census, tells_buckets_apart_in_each_clouds_way_of_naming_them) {
         census_release(&census);
     }
 }
+
+/* Its clients are so many that their rows become coarse on the way. */
+Test(census, is_the_same_when_alike_events_share_a_memo) {
+    const char *const methods[] = {"GET", "DELETE"};
+    const char *const agents[] = {"curl/8", "Wget/1", "git/2"};
+    census_memo_t memos[COUNT_OF(methods)][COUNT_OF(agents)][2] = {0};
+    census_t plain = {0};
+    census_t quick = {0};
+    uint64_t seed = 1;
+    for (uint32_t number = 1; number <= 40000; number++) {
+        uint32_t method = draw(&seed, COUNT_OF(methods));
+        uint32_t agent = draw(&seed, COUNT_OF(agents));
+        bool has_credential = !draw(&seed, 20);
+        text_t client = arena_format(test_arena(), "2001:db8::%x", draw(&seed, 60000));
+        event_t event = {.id = number,
+                         .kind = KIND_REQUEST,
+                         .outcome = OUTCOME_SUCCEEDED,
+                         .start_us = draw(&seed, 1000) * MINUTE_US,
+                         .actor = draw(&seed, 20) ? client : TEXT("ann")};
+        event_add_trace(test_arena(), &event, TRACE_CLIENT, client);
+        event_add_trace(test_arena(), &event, TRACE_METHOD, text_from(methods[method]));
+        event_add_trace(test_arena(), &event, TRACE_USER_AGENT, text_from(agents[agent]));
+        event_add_trace(test_arena(), &event, TRACE_CREDENTIAL,
+                        has_credential ? TEXT("key") : TEXT(""));
+        census_add(&plain, &event, FAMILY_WEB);
+        census_add_alike(&quick, &event, FAMILY_WEB, &memos[method][agent][has_credential]);
+    }
+    cr_assert_not_null(memos[0][0][0].row);
+    cr_assert(text_equal(pack_and_release(&quick), pack_and_release(&plain)));
+}
