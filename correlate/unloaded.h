@@ -51,7 +51,7 @@ typedef struct {
     uint32_t number;              /* among the thinned logs */
     map_t wants[WANT_KIND_COUNT]; /* want_t, by value */
     /* Of the clients, protocols and user agents of all its records that have a time, by their
-     * trace types. */
+     * trace types. NULL until the sweep. */
     const frequencies_t *frequencies;
     uint64_t records;
 } thinned_log_t;

@@ -1,7 +1,10 @@
 /* The working set: the events of a store that correlation holds in memory. Transcripts, hosts' logs
  * and small logs are held whole. Of a large log of traffic, it is what the sweep keeps and what the
  * passes want (correlate/unloaded.h). It only grows, so repeating the correlation comes to an end.
- */
+ *
+ * Before a sweep there may be a trial: a correlation with only the start of each large log. Its
+ * wants are sought during the sweep, which mostly spares reading those logs twice. Nothing else of
+ * it is kept, so it changes no finding. */
 #pragma once
 
 #include "pipeline/working_set/sweep.h"
@@ -21,7 +24,8 @@ typedef struct {
     arena_t arena;
     sweep_job_t job;
     unloaded_t unloaded; /* has no logs when every event is loaded */
-    sweep_t sweep;
+    uint32_t small_log_events;
+    sweep_t sweep; /* is not made until after the trial */
     event_set_t chosen;
     uint32_t *bare_kinds; /* as in loading_t */
 } working_set_t;
@@ -33,8 +37,8 @@ MUST_CHECK bool working_set_open(working_set_t *set, store_t *store, case_t *cas
 MUST_CHECK bool working_set_load(working_set_t *set, analysis_t *analysis, failure_t *failure);
 /* Adds what `analysis` has wanted so far. True when it must be loaded and correlated again. */
 bool working_set_grow(working_set_t *set, const analysis_t *analysis);
-/* After it has stopped growing. Keeps what was found for the next run, if the store is open for
- * writing, and fails if reading the store has. */
+/* After it has stopped growing. Keeps the sweep and its finds for the next run, if the store is
+ * open for writing, and fails if reading the store has. */
 MUST_CHECK bool working_set_finish(working_set_t *set, failure_t *failure);
 void working_set_release(working_set_t *set);
 

@@ -110,8 +110,11 @@ static void seek_in_event(void *context, unsigned worker, const stored_event_t *
     fetch_t *fetch = context;
     seeker_t *seeker = &fetch->seekers[worker];
     const event_t *event = &stored->event;
-    uint32_t log = fetch->job->unloaded->log_of_source[event_source(event)]->number;
-    const search_t *search = &fetch->searches[log];
+    const thinned_log_t *log = fetch->job->unloaded->log_of_source[event_source(event)];
+    if (!log) {
+        return;
+    }
+    const search_t *search = &fetch->searches[log->number];
     wants_t fitting = {0};
     wants_find(fetch->analysis, &search->wants, &seeker->scratch, event, &fitting);
     int64_t us = logged_time(event);
@@ -150,6 +153,10 @@ static void scan(fetch_t *fetch) {
                              .progress = job->progress,
                              .stage = "finding related events"};
     store_scan(job->store, &selection, seek_in_event, fetch);
+}
+
+static void scan_in_sweep(fetch_t *fetch) {
+    sweep_run(fetch->job, fetch->sweep, seek_in_event, fetch);
 }
 
 static fits_t gather_fits(const fetch_t *fetch, arena_t *arena, const want_t *want) {
@@ -220,7 +227,7 @@ static bool settle_wants(fetch_t *fetch) {
 }
 
 /* False when some find was not enough for its want. */
-static bool meet_wants(fetch_t fetch) {
+static bool meet_wants(fetch_t fetch, void (*read)(fetch_t *)) {
     const sweep_job_t *job = fetch.job;
     fetch.searches = arena_alloc(&fetch.arena, job->unloaded->logs.count, sizeof *fetch.searches);
     LIST_EACH (thinned_log_t *, log, job->unloaded->logs) {
@@ -230,7 +237,7 @@ static bool meet_wants(fetch_t fetch) {
     for (seeker_t *seeker = fetch.seekers; seeker < fetch.seekers + job->workers; seeker++) {
         seeker->fits = arena_alloc(&seeker->arena, fetch.open.count, sizeof *seeker->fits);
     }
-    scan(&fetch);
+    read(&fetch);
     bool are_met = settle_wants(&fetch);
     for (seeker_t *seeker = fetch.seekers; seeker < fetch.seekers + job->workers; seeker++) {
         arena_release(&seeker->arena);
@@ -253,11 +260,18 @@ void fetch_wanted(const sweep_job_t *job, sweep_t *sweep, const analysis_t *anal
                   event_set_t *chosen) {
     fetch_t fetch = {
         .job = job, .sweep = sweep, .analysis = analysis, .chosen = chosen, .uses_finds = true};
-    if (!meet_wants(fetch)) {
+    if (!meet_wants(fetch, scan)) {
         fetch.uses_finds = false;
-        meet_wants(fetch);
+        meet_wants(fetch, scan);
     }
     LIST_EACH (thinned_log_t *, log, job->unloaded->logs) {
         empty_windows(*log);
     }
+}
+
+void fetch_while_sweeping(const sweep_job_t *job, sweep_t *sweep, const analysis_t *analysis) {
+    event_set_t chosen = {0};
+    meet_wants((fetch_t){.job = job, .sweep = sweep, .analysis = analysis, .chosen = &chosen},
+               scan_in_sweep);
+    event_set_release(&chosen);
 }

@@ -42,6 +42,8 @@ typedef struct {
 typedef struct {
     const sweep_job_t *job;
     sweep_t *sweep;
+    visit_t visit;
+    void *context;
     arena_t arena;
     bool has_transcript;
     facts_t *facts;     /* for each source */
@@ -132,6 +134,7 @@ static void sweep_event(void *context, unsigned worker, const stored_event_t *st
     census_add_alike(&sweeper->census, event, run->job->sources.items[event_source(event)].family,
                      &memo->census);
     try_rules(run, sweeper, stored);
+    run->visit(run->context, worker, stored);
     if (memo->is_kept || event->part == 0) {
         event_set_add(&run->sweep->kept, stored->number);
     }
@@ -284,8 +287,8 @@ static void weigh_all_matches(run_t *run) {
     event_set_release(&matched);
 }
 
-void sweep_run(const sweep_job_t *job, sweep_t *sweep) {
-    run_t run = {.job = job, .sweep = sweep};
+void sweep_run(const sweep_job_t *job, sweep_t *sweep, visit_t visit, void *context) {
+    run_t run = {.job = job, .sweep = sweep, .visit = visit, .context = context};
     begin(&run);
     selection_t selection = {.sources = job->unloaded->is_swept,
                              .flags = READ_WHOLE,
@@ -309,6 +312,7 @@ void sweep_run(const sweep_job_t *job, sweep_t *sweep) {
             gaps_find_edges(job->store, i, &job->sources.items[i], &sweep->kept);
         }
     }
+    sweep->is_made = true;
     arena_release(&run.arena);
 }
 

@@ -24,6 +24,8 @@ typedef struct {
 } log_counts_t;
 
 typedef struct {
+    bool is_made;
+    bool is_kept; /* it came from the store */
     arena_t arena;
     census_t census;
     /* What every correlation needs of a thinned log: its first and last events, those around its
@@ -47,14 +49,16 @@ typedef struct {
     progress_t progress; /* optional */
 } sweep_job_t;
 
-/* Takes the store's if that is of the same rules and facts. Else it sweeps, and keeps the result in
- * a store that is open for writing. */
-MUST_CHECK bool sweep_obtain(const sweep_job_t *job, sweep_t *sweep, failure_t *failure);
-/* Keeps it again if its finds have changed. It fails on any earlier error of the store, too. */
-MUST_CHECK bool sweep_keep_finds(const sweep_job_t *job, sweep_t *sweep, failure_t *failure);
-void sweep_release(sweep_t *sweep);
+/* sweep_keeping.c */
+/* Takes the store's, if that is of the same rules and facts. Else it leaves `sweep` empty. */
+MUST_CHECK bool sweep_take_kept(const sweep_job_t *job, sweep_t *sweep, failure_t *failure);
+/* In a store that is open for writing, unless that has it already. It fails on any earlier error
+ * of the store, too. */
+MUST_CHECK bool sweep_keep(const sweep_job_t *job, const sweep_t *sweep, failure_t *failure);
 
 /* sweep.c */
-void sweep_run(const sweep_job_t *job, sweep_t *sweep);
+/* Also shows `visit` each event, on the job's workers. */
+void sweep_run(const sweep_job_t *job, sweep_t *sweep, visit_t visit, void *context);
+void sweep_release(sweep_t *sweep);
 /* gaps.c: adds the events that tell when each gap in a source begins and ends. */
 void gaps_find_edges(store_t *store, uint32_t index, const source_t *source, event_set_t *found);

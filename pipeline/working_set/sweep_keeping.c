@@ -80,36 +80,32 @@ static bool unpack_sweep(const sweep_job_t *job, packed_t in, sweep_t *sweep) {
     return !in.broken && census_unpack(&sweep->census, in.rest);
 }
 
-static bool keep(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
+bool sweep_keep(const sweep_job_t *job, const sweep_t *sweep, failure_t *failure) {
     if (!store_done(job->store, failure)) {
         return false;
     }
-    if (!store_is_for_writing(job->store)) {
+    bool is_new = sweep->is_made && (!sweep->is_kept || sweep->finds.has_changed);
+    if (!is_new || !store_is_for_writing(job->store)) {
         return true;
     }
     digest_t inputs = digest_of_inputs(job);
     buffer_t packed = {0};
     buffer_add(&packed, MAP_KEY(inputs));
     pack_sweep(job, sweep, &packed);
-    sweep->finds.has_changed = false;
     bool done = store_put_document(job->store, SWEEP_DOCUMENT, buffer_text(&packed), failure);
     buffer_release(&packed);
     return done;
 }
 
-bool sweep_keep_finds(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
-    return sweep->finds.has_changed ? keep(job, sweep, failure) : store_done(job->store, failure);
-}
-
-bool sweep_obtain(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
+bool sweep_take_kept(const sweep_job_t *job, sweep_t *sweep, failure_t *failure) {
     arena_t arena = {0};
     digest_t inputs = digest_of_inputs(job);
     packed_t in = {0};
     bool done = store_get_document(job->store, &arena, SWEEP_DOCUMENT, &in.rest, failure);
-    if (done && !(text_take(&in.rest, MAP_KEY(inputs)) && unpack_sweep(job, in, sweep))) {
+    if (done && text_take(&in.rest, MAP_KEY(inputs)) && unpack_sweep(job, in, sweep)) {
+        sweep->is_made = sweep->is_kept = true;
+    } else {
         sweep_release(sweep);
-        sweep_run(job, sweep);
-        done = keep(job, sweep, failure);
     }
     arena_release(&arena);
     return done;

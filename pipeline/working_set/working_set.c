@@ -7,6 +7,8 @@
 
 #define HOST_KINDS (1U << KIND_PROCESS | 1U << KIND_FILE | 1U << KIND_CONNECTION)
 #define TRAFFIC_KINDS (1U << KIND_REQUEST | 1U << KIND_API_CALL | 1U << KIND_CONNECTION)
+/* Correlating an event takes about as long as reading this many. */
+#define READS_A_CORRELATION 50
 
 /* A resolver's lines may be in one file with its host's own. */
 static bool holds_traffic(store_t *store, uint32_t index, const source_t *source) {
@@ -21,14 +23,20 @@ static bool holds_traffic(store_t *store, uint32_t index, const source_t *source
     return !has_others;
 }
 
-/* Correlating again and again is not worth saving less than half. */
-static bool is_worth_thinning(const working_set_t *set) {
+static bool thinned_outnumber_rest(const working_set_t *set, int64_t times) {
     int64_t balance = 0;
     for (uint32_t i = 0; i < set->job.sources.count; i++) {
         int64_t events = (int64_t)set->job.sources.items[i].events;
-        balance += set->unloaded.log_of_source[i] ? events : -events;
+        balance += set->unloaded.log_of_source[i] ? events : -events * times;
     }
     return balance > 0;
+}
+
+/* With only the wants that every correlation has. */
+static void list_thinned(working_set_t *set, const bool *is_swept) {
+    set->unloaded = unloaded_plan(&set->arena, set->job.case_file, set->job.sources, is_swept,
+                                  set->small_log_events);
+    set->unloaded.census = &set->sweep.census;
 }
 
 static void plan(working_set_t *set, const correlation_job_t *job) {
@@ -40,9 +48,10 @@ static void plan(working_set_t *set, const correlation_job_t *job) {
     uint32_t small = job->small_log_events ? job->small_log_events : SMALL_LOG_EVENTS;
     /* Whether a log is near the sandbox is judged by its first events. */
     set->job.first_events = small < LIMIT_LINK_CANDIDATES ? small : LIMIT_LINK_CANDIDATES;
-    set->unloaded = unloaded_plan(&set->arena, set->job.case_file, sources, is_swept, small);
-    set->unloaded.census = &set->sweep.census;
-    if (job->loads_all || (!job->small_log_events && !is_worth_thinning(set))) {
+    set->small_log_events = small;
+    list_thinned(set, is_swept);
+    /* Correlating again and again is not worth saving less than half. */
+    if (job->loads_all || (!job->small_log_events && !thinned_outnumber_rest(set, 1))) {
         set->unloaded.logs.count = 0;
     }
 }
@@ -92,6 +101,53 @@ static void choose_first(working_set_t *set) {
     }
 }
 
+static void choose_start(working_set_t *set, uint32_t source, uint32_t count) {
+    event_t place = {.spans = {&(span_t){.source = source}, 1, 1}};
+    for (; place.part < count; place.part++) {
+        uint32_t number = store_number_of(set->job.store, &place);
+        if (number != EVENT_NONE) {
+            event_set_add(&set->chosen, number);
+        }
+    }
+}
+
+static void begin_with_sweep(working_set_t *set) {
+    LIST_EACH (thinned_log_t *, log, set->unloaded.logs) {
+        const log_counts_t *counts = &set->sweep.counts[(*log)->number];
+        (*log)->frequencies = &counts->frequencies;
+        (*log)->records = counts->records;
+    }
+    choose_first(set);
+}
+
+/* The first events of a log's earliest file stand for those that the sweep will keep. */
+static void begin_trial(working_set_t *set) {
+    const source_t *sources = set->job.sources.items;
+    const source_t **earliest =
+        arena_alloc(&set->arena, set->unloaded.logs.count, sizeof *earliest);
+    for (uint32_t i = 0; i < set->job.sources.count; i++) {
+        const thinned_log_t *log = set->unloaded.log_of_source[i];
+        if (log && (!earliest[log->number] ||
+                    time_before(sources[i].first_us, earliest[log->number]->first_us))) {
+            earliest[log->number] = &sources[i];
+        }
+    }
+    for (uint32_t i = 0; i < set->job.sources.count; i++) {
+        const thinned_log_t *log = set->unloaded.log_of_source[i];
+        if (log) {
+            choose_start(set, i, earliest[log->number] == &sources[i] ? set->job.first_events : 1);
+        }
+    }
+    choose_first(set);
+}
+
+static void sweep(working_set_t *set, const analysis_t *analysis) {
+    fetch_while_sweeping(&set->job, &set->sweep, analysis);
+    list_thinned(set, set->unloaded.is_swept);
+    event_set_release(&set->chosen);
+    begin_with_sweep(set);
+}
+
 bool working_set_open(working_set_t *set, store_t *store, case_t *case_file,
                       const correlation_job_t *job, failure_t *failure) {
     timeline_t listed;
@@ -111,15 +167,16 @@ bool working_set_open(working_set_t *set, store_t *store, case_t *case_file,
     if (!set->unloaded.logs.count) {
         return true;
     }
-    if (!sweep_obtain(&set->job, &set->sweep, failure)) {
+    if (!sweep_take_kept(&set->job, &set->sweep, failure)) {
         return false;
     }
-    LIST_EACH (thinned_log_t *, log, set->unloaded.logs) {
-        const log_counts_t *counts = &set->sweep.counts[(*log)->number];
-        (*log)->frequencies = &counts->frequencies;
-        (*log)->records = counts->records;
+    if (set->sweep.is_made) {
+        begin_with_sweep(set);
+    } else if (job->small_log_events || thinned_outnumber_rest(set, READS_A_CORRELATION)) {
+        begin_trial(set);
+    } else {
+        sweep(set, &(analysis_t){.case_file = case_file});
     }
-    choose_first(set);
     return true;
 }
 
@@ -177,6 +234,10 @@ bool working_set_grow(working_set_t *set, const analysis_t *analysis) {
     if (!set->unloaded.logs.count) {
         return false;
     }
+    if (!set->sweep.is_made) {
+        sweep(set, analysis);
+        return true;
+    }
     uint32_t before = event_set_count(&set->chosen, 0, EVENT_NONE);
     fetch_wanted(&set->job, &set->sweep, analysis, &set->chosen);
     LIST_EACH (const uint64_t, id, set->unloaded.wanted_ids) {
@@ -187,7 +248,7 @@ bool working_set_grow(working_set_t *set, const analysis_t *analysis) {
 }
 
 bool working_set_finish(working_set_t *set, failure_t *failure) {
-    return sweep_keep_finds(&set->job, &set->sweep, failure);
+    return sweep_keep(&set->job, &set->sweep, failure);
 }
 
 void working_set_release(working_set_t *set) {

@@ -1,5 +1,6 @@
 /* A search must give the same events with the finds of an earlier one as without, and read less. */
 #include "pipeline/inquiry.h"
+#include "store/packs/pack.h"
 #include "tests/support/evidence.h"
 
 #define LINES 60000
@@ -7,7 +8,9 @@
 #define SANDBOX_LINE 33333
 #define FIRST_US (INT64_C(1796083200) * SECOND_US) /* of the log */
 
-static uint64_t packs_read;
+#define PACKS (1 + (LINES - 1) / PACK_EVENTS)
+
+static uint64_t packs_read; /* by the last search */
 
 static void note_progress(const char *stage, uint64_t done, uint64_t total) {
     (void)done;
@@ -36,7 +39,18 @@ typedef struct {
     const char *sandbox; /* a network, or NULL */
     const char *path;    /* that is wanted, or NULL */
     int64_t second;      /* at which */
+    bool is_foreseen;    /* the trial wants it too, a little earlier */
 } asking_t;
+
+static void ask(inquiry_t *inquiry, const char *path, int64_t second) {
+    working_set_t *set = &inquiry->working_set;
+    int64_t us = FIRST_US + second * SECOND_US;
+    if (path) {
+        unloaded_want(&set->unloaded, set->unloaded.logs.items[0], WANT_PATH, text_from(path),
+                      (window_t){us, us});
+    }
+    working_set_grow(set, &(analysis_t){.case_file = &inquiry->case_file});
+}
 
 /* The working set, packed. */
 static text_t search(asking_t asking) {
@@ -53,15 +67,15 @@ static text_t search(asking_t asking) {
     correlation_job_t job = {
         .knowledge = &knowledge, .threads = 2, .progress = note_progress, .small_log_events = 1};
     cr_assert(working_set_open(set, inquiry.store, &inquiry.case_file, &job, &failure));
-    thinned_log_t *log = set->unloaded.logs.items[0];
+    if (!set->sweep.is_made) {
+        ask(&inquiry, asking.is_foreseen ? asking.path : NULL, asking.second - 600);
+    }
+    const thinned_log_t *log = set->unloaded.logs.items[0];
     cr_assert_eq(log->records, LINES);
     cr_assert_eq(frequencies_get(log->frequencies, TRACE_USER_AGENT, TEXT("curl/8")), LINES / 10);
-    if (asking.path) {
-        int64_t us = FIRST_US + asking.second * SECOND_US;
-        unloaded_want(&set->unloaded, log, WANT_PATH, text_from(asking.path), (window_t){us, us});
-    }
     set->job.workers = 1; /* only the first tells of its progress */
-    working_set_grow(set, &(analysis_t){.case_file = &inquiry.case_file});
+    packs_read = 0;
+    ask(&inquiry, asking.path, asking.second);
     cr_assert(working_set_finish(set, &failure));
     buffer_t chosen = {0};
     event_set_pack(&set->chosen, &chosen);
@@ -73,13 +87,22 @@ static text_t search(asking_t asking) {
 /* Gives what share of the log `later` reads after `first`. */
 static double share_read_again(asking_t first, asking_t later) {
     ingest_log();
+    search((asking_t){.mode = STORE_WRITE});
     text_t expected = search(later);
-    uint64_t all = packs_read;
+    cr_assert_eq(packs_read, PACKS);
     first.mode = STORE_WRITE;
     search(first);
-    packs_read = 0;
     cr_assert(text_equal(search(later), expected));
-    return (double)packs_read / (double)all;
+    return (double)packs_read / (double)PACKS;
+}
+
+Test(finds, are_made_in_the_sweep_for_what_the_trial_wants) {
+    ingest_log();
+    text_t expected = search((asking_t){.path = "/common", .second = 30000});
+    cr_assert_eq(packs_read, PACKS);
+    text_t found = search((asking_t){.path = "/common", .second = 30000, .is_foreseen = true});
+    cr_assert_lt(packs_read, PACKS / 2);
+    cr_assert(text_equal(found, expected));
 }
 
 Test(finds, spare_reading_the_log_for_a_rare_path_at_any_time) {

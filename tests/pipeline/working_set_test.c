@@ -150,6 +150,22 @@ Test(working_set, holds_what_the_case_file_names) {
     cr_assert_gt(compare_with_whole(1000), 1000);
 }
 
+Test(working_set, one_use_of_a_canary_is_seen_among_calls_that_are_otherwise_alike) {
+    buffer_t log = {0};
+    for (unsigned i = 0; i < 3000; i++) {
+        buffer_format(&log,
+                      "{\"eventVersion\":\"1.10\",\"eventTime\":\"2026-12-01T00:%02u:%02uZ\","
+                      "\"userIdentity\":{\"type\":\"IAMUser\",\"accessKeyId\":\"%s\"},"
+                      "\"eventSource\":\"s3.amazonaws.com\",\"eventName\":\"ListBuckets\","
+                      "\"sourceIPAddress\":\"192.0.2.1\",\"eventID\":\"%u\"}\n",
+                      i / 60, i % 60, i == 2500 ? "AKIACANARY000EXAMPLE" : "AKIASTAFF0000EXAMPLE",
+                      i);
+    }
+    test_write("case/trail.jsonl", buffer_finish(&log, test_arena()));
+    test_write("case/case.yaml", TEXT("sandbox: {canaries: [AKIACANARY000EXAMPLE]}\n"));
+    compare_with_whole(10);
+}
+
 static void assert_same_file(const char *one, const char *other, const char *name) {
     cr_assert(text_equal(test_read_in(one, name), test_read_in(other, name)), "%s", name);
 }
@@ -177,6 +193,30 @@ Test(working_set, a_large_log_changes_no_command) {
     assert_text(sql_rows(test_path("replay/replay.db"),
                          "SELECT count(*) FROM hits WHERE rule = 'secrets-file-fetched'"),
                 test_spell(secrets, "count").data);
+}
+
+static uint64_t most_packs_searched;
+
+static void note_progress(const char *stage, uint64_t done, uint64_t total) {
+    (void)done;
+    if (text_is(text_from(stage), "finding related events") && total > most_packs_searched) {
+        most_packs_searched = total;
+    }
+}
+
+Test(working_set, a_large_log_is_read_once_though_the_agents_requests_are_sought_in_it) {
+    test_copy("samples/escape", "case");
+    test_write("case/hub/edge/access.log", access_lines(1, 2 * LARGE_LOG_LINES));
+    output_of(SANDTRAIL("ingest", test_path("case.db"), test_path("case"), "--case",
+                        test_path("case/case.yaml")));
+    failure_t failure;
+    knowledge_t knowledge = {0};
+    cr_assert(knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure));
+    correlate_store(&knowledge, (correlation_job_t){.threads = 1,
+                                                    .progress = note_progress,
+                                                    .small_log_events = SMALL_LOG_EVENTS});
+    knowledge_release(&knowledge);
+    cr_assert_lt(most_packs_searched, 5);
 }
 
 static void ingest_part(const char *store, const char *part) {

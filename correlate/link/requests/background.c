@@ -26,7 +26,7 @@ void shares_add(arena_t *arena, shares_t *shares, const record_t *record) {
 
 double shares_of(const shares_t *shares, trace_type_t type, text_t value) {
     const thinned_log_t *thinned = shares->thinned;
-    if (thinned) {
+    if (thinned && thinned->frequencies) {
         uint32_t seen = frequencies_get(thinned->frequencies, type, value);
         return seen < thinned->records ? (seen ? seen : 1.0) / (double)thinned->records : 1;
     }

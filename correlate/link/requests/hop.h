@@ -54,7 +54,7 @@ typedef struct {
     uint64_t records;
     map_t values[TRACE_TYPE_COUNT]; /* for clients, protocols and user agents: from each to its
                                        count */
-    const thinned_log_t *thinned;   /* which has those counts instead */
+    const thinned_log_t *thinned;   /* which has those counts instead, once it is swept */
 } shares_t;
 
 typedef struct {
