@@ -12,6 +12,7 @@ typedef struct {
     text_t findings;
     text_t links;
     uint32_t loaded;
+    uint32_t swept_matches;
 } result_t;
 
 static text_t describe_links(const timeline_t *timeline) {
@@ -55,7 +56,7 @@ static result_t correlate_store(const knowledge_t *knowledge, correlation_job_t 
     buffer_t out = {0};
     json_write(&out, inquiry.findings, 1);
     result_t result = {buffer_finish(&out, test_arena()), describe_links(&inquiry.timeline),
-                       inquiry.timeline.events.count};
+                       inquiry.timeline.events.count, inquiry.working_set.sweep.matches.count};
     inquiry_release(&inquiry);
     return result;
 }
@@ -163,7 +164,14 @@ Test(working_set, one_use_of_a_canary_is_seen_among_calls_that_are_otherwise_ali
     }
     test_write("case/trail.jsonl", buffer_finish(&log, test_arena()));
     test_write("case/case.yaml", TEXT("sandbox: {canaries: [AKIACANARY000EXAMPLE]}\n"));
-    compare_with_whole(10);
+    output_of(SANDTRAIL("ingest", test_path("case.db"), test_path("case"), "--case",
+                        test_path("case/case.yaml")));
+    failure_t failure;
+    knowledge_t knowledge = {0};
+    cr_assert(knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure));
+    result_t part = correlate_store(&knowledge, (correlation_job_t){.small_log_events = 10});
+    knowledge_release(&knowledge);
+    cr_assert_eq(part.swept_matches, 1);
 }
 
 static void assert_same_file(const char *one, const char *other, const char *name) {
