@@ -8,7 +8,7 @@
 #define SANDBOX_LINE 33333
 #define FIRST_US (INT64_C(1796083200) * SECOND_US) /* of the log */
 
-#define PACKS (1 + (LINES - 1) / PACK_EVENTS)
+static const uint64_t packs = 1 + (LINES - 1) / PACK_EVENTS;
 
 static uint64_t packs_read; /* by the last search */
 
@@ -89,19 +89,19 @@ static double share_read_again(asking_t first, asking_t later) {
     ingest_log();
     search((asking_t){.mode = STORE_WRITE});
     text_t expected = search(later);
-    cr_assert_eq(packs_read, PACKS);
+    cr_assert_eq(packs_read, packs);
     first.mode = STORE_WRITE;
     search(first);
     cr_assert(text_equal(search(later), expected));
-    return (double)packs_read / (double)PACKS;
+    return (double)packs_read / (double)packs;
 }
 
 Test(finds, are_made_in_the_sweep_for_what_the_trial_wants) {
     ingest_log();
     text_t expected = search((asking_t){.path = "/common", .second = 30000});
-    cr_assert_eq(packs_read, PACKS);
+    cr_assert_eq(packs_read, packs);
     text_t found = search((asking_t){.path = "/common", .second = 30000, .is_foreseen = true});
-    cr_assert_lt(packs_read, PACKS / 2);
+    cr_assert_lt(packs_read, packs / 2);
     cr_assert(text_equal(found, expected));
 }
 
