@@ -46,7 +46,7 @@ static bool correlate_until_settled(inquiry_t *inquiry, const correlation_job_t 
             has_grown = working_set_grow(&inquiry->working_set, &inquiry->analysis);
         }
     }
-    return store_done(inquiry->store, failure);
+    return working_set_finish(&inquiry->working_set, failure);
 }
 
 static void release_analysis(inquiry_t *inquiry) {

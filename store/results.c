@@ -199,10 +199,10 @@ const stored_cause_t *results_row_cause(query_t *query, arena_t *arena) {
     cause->via_id = (uint64_t)row_integer(query);
     cause->call_id = (uint64_t)row_integer(query);
     cause->call_name = arena_copy(arena, row_bytes(query));
-    attribution->link_confidence = row_below(query, CONFIDENCE_COUNT);
-    attribution->confidence = row_below(query, CONFIDENCE_COUNT);
+    attribution->link_confidence = (uint8_t)row_below(query, CONFIDENCE_COUNT);
+    attribution->confidence = (uint8_t)row_below(query, CONFIDENCE_COUNT);
     attribution->reasons = (__typeof__(attribution->reasons))row_integer(query);
-    attribution->standing = row_below(query, STANDING_COUNT);
+    attribution->standing = (uint8_t)row_below(query, STANDING_COUNT);
     for (packed_t rivals = {.rest = row_bytes(query)}; rivals.rest.size > 0 && !rivals.broken;) {
         rival_t rival = {.event = (uint32_t)packed_word(&rivals)};
         rival.call = (uint32_t)packed_word(&rivals);

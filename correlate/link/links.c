@@ -27,7 +27,7 @@ void link_set(linker_t *linker, uint32_t event, uint32_t via, uint32_t call,
     if (call != INDEX_NONE) {
         confidence_t so_far =
             via == link->call ? confidence : linker->timeline->attributions[via].confidence;
-        link->confidence = so_far < confidence ? so_far : confidence;
+        link->confidence = (uint8_t)(so_far < confidence ? so_far : confidence);
     }
 }
 
