@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sandtrail VERSION 0.3.0 LANGUAGES C CXX ASM
+project(sandtrail VERSION 0.3.1 LANGUAGES C CXX ASM
         DESCRIPTION "Forensic analyser for incidents in which an AI agent leaves its sandbox")
 
 option(SANDTRAIL_TESTS "Build the Criterion tests" OFF)

@@ -138,3 +138,21 @@ Test(actions, a_step_with_too_much_to_tell_keeps_the_worst) {
     assert_contains(text, "more things");
     assert_contains(text, "sent /srv/grader/answers.json to api.weightshed.example");
 }
+
+/* Of one call that reaches each of eight hosts in each round. */
+static const value_t *step_of_rounds(const char *session, int64_t from_ms, int rounds) {
+    buffer_t script = {0};
+    for (int i = 0; i < 8 * rounds; i++) {
+        const char *url = arena_format(test_arena(), "http://%s%d.example/", session, i % 8).data;
+        buffer_format(&script, "curl %s; ", url);
+        scene_proxy(from_ms + 100 + 10 * (int64_t)i, "10.0.0.9", "TCP_MISS/200", url);
+    }
+    scene_call(session, session, from_ms, from_ms + 900, buffer_finish(&script, test_arena()).data,
+               "ok");
+    return test_find(value_at(scene_analyse(""), "steps"), "call", session);
+}
+
+Test(actions, what_goes_unsaid_counts_once_however_often_it_was_done) {
+    assert_contains(value_text(step_of_rounds("a", 1000, 1), "text"), "did 3 more things");
+    assert_contains(value_text(step_of_rounds("b", 5000, 3), "text"), "did 3 more things");
+}

@@ -256,6 +256,30 @@ Test(working_set, a_large_log_is_read_once_though_the_agents_requests_are_sought
     cr_assert_lt(most_packs_searched, 5);
 }
 
+static buffer_t measured_stages;
+
+static void note_measured(const char *stage, uint64_t done, uint64_t total) {
+    cr_assert(!total || done <= total, "%s", stage);
+    buffer_format(&measured_stages, "%s;", total ? stage : "");
+}
+
+Test(working_set, each_long_stage_of_a_correlation_tells_how_far_it_is) {
+    test_copy("samples/escape", "case");
+    output_of(ingest_here("case"));
+    failure_t failure;
+    knowledge_t knowledge = {0};
+    cr_assert(knowledge_load(&knowledge, KNOW_ALL, (texts_t){0}, &failure));
+    correlate_store(&knowledge, (correlation_job_t){.threads = 1, .progress = note_measured});
+    knowledge_release(&knowledge);
+    text_t stages = buffer_finish(&measured_stages, test_arena());
+    const char *expected[] = {
+        "loading",          "reading the calls",  "following processes", "following requests",
+        "trying the rules", "drawing conclusions"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_contains(stages, expected[i]);
+    }
+}
+
 static void ingest_part(const char *store, const char *part) {
     output_of(SANDTRAIL("ingest", test_path(store), test_path(part), "--case",
                         test_path("case/case.yaml")));
