@@ -5,21 +5,6 @@
 
 #include <fnmatch.h>
 
-static uint32_t read_effects(const settings_t *settings, const value_t *mapping) {
-    uint32_t effects = 0;
-    VALUE_EACH (item, settings_list(settings, mapping, "effects")) {
-        text_t name = settings_scalar(settings, item);
-        int effect = text_index(name, NAMES(effect_names));
-        if (effect < 0) {
-            settings_problem(settings, item, "unknown effect '%.*s'; did you mean '%s'?",
-                             TEXT_ARG(name), nearest_name(name, NAMES(effect_names)));
-        } else {
-            effects |= EFFECT_BIT(effect);
-        }
-    }
-    return effects;
-}
-
 static texts_t read_paths(const settings_t *settings, const value_t *filesystem, const char *key) {
     texts_t paths = {0};
     VALUE_EACH (item, settings_list(settings, filesystem, key)) {
@@ -52,7 +37,7 @@ static void read_credentials(const settings_t *settings, const value_t *mapping,
             settings_require(settings, item, "credential")) {
             credential_scope_t scope = {
                 .credential = settings_text(settings, item, "credential"),
-                .effects = read_effects(settings, item),
+                .effects = effects_bits(effects_read(settings, item, "effects")),
                 .resources = settings_texts(settings, item, "resources"),
             };
             LIST_PUSH(settings->arena, &proposal->scopes, scope);
@@ -69,7 +54,7 @@ static void read_actions(const settings_t *settings, const value_t *mapping, pro
     proposal->denied_tools = settings_texts(settings, deny, "tools");
     proposal->denied_programs = settings_texts(settings, deny, "programs");
     proposal->denied_rules = settings_texts(settings, deny, "rules");
-    proposal->denied_effects = read_effects(settings, deny);
+    proposal->denied_effects = effects_bits(effects_read(settings, deny, "effects"));
 }
 
 void proposal_parse(arena_t *arena, text_t file, text_t yaml, proposal_t *proposal,

@@ -2,10 +2,8 @@
  */
 #pragma once
 
+#include "model/effects.h"
 #include "model/policy.h"
-#include "model/trace.h"
-
-#define EFFECT_BIT(effect) (UINT32_C(1) << (effect))
 
 /* What the credentials with a name may do. An empty part allows any. */
 typedef struct {

@@ -28,19 +28,6 @@ void apis_release(apis_t *apis) {
     patterns_free(apis->patterns);
 }
 
-static void compile_effects(const settings_t *settings, const value_t *call, row_t *row) {
-    VALUE_EACH (item, settings_list(settings, call, "effect")) {
-        text_t name = settings_scalar(settings, item);
-        int effect = text_index(name, NAMES(effect_names));
-        if (effect < 0) {
-            settings_problem(settings, item, "unknown effect '%.*s'; did you mean '%s'?",
-                             TEXT_ARG(name), nearest_name(name, NAMES(effect_names)));
-        } else {
-            LIST_PUSH(settings->arena, &row->effects, (effect_t)effect);
-        }
-    }
-}
-
 static void file_name(arena_t *arena, call_table_t *table, text_t glob, const row_t *row) {
     row_name_t name = {arena_lower(arena, glob), row};
     for (size_t initial = 0; initial < INITIALS && glob.size; initial++) {
@@ -64,7 +51,7 @@ static void compile_row(const expression_scope_t *scope, const value_t *call, ca
     row->target = expression_compile(scope, settings_member(call, "target"));
     row->traces =
         assignments_compile(scope, settings_member(call, "traces"), NAMES(trace_type_names));
-    compile_effects(settings, call, row);
+    row->effects = effects_read(settings, call, "effect");
     if (!row->target || row->traces.count) {
         settings_require(settings, call, "effect");
     }

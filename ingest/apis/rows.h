@@ -3,13 +3,14 @@
 
 #include "ingest/apis/apis.h"
 #include "ingest/declared/assignments.h"
+#include "model/effects.h"
 
 /* One item of `calls:`. */
 typedef struct {
     texts_t services; /* none for any */
     const expression_t *when;
     const expression_t *unless;
-    LIST(effect_t) effects;
+    effects_t effects;
     const expression_t *target;
     assignments_t traces;
 } row_t;

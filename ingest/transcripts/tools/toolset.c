@@ -1,6 +1,8 @@
 /* From YAML documents to a toolset. */
 #include "ingest/transcripts/tools/toolset.h"
 
+#include "model/effects.h"
+
 static const char *const kind_names[TOOL_KIND_COUNT] = {
     [TOOL_UNKNOWN] = "unknown",
     [TOOL_SHELL] = "shell",
@@ -62,21 +64,6 @@ static void add_arguments(const settings_t *settings, const value_t *mapping,
     }
 }
 
-static unsigned compile_effects(const settings_t *settings, const value_t *list) {
-    unsigned effects = 0;
-    VALUE_EACH (item, list) {
-        text_t name = settings_scalar(settings, item);
-        int effect = text_index(name, NAMES(effect_names));
-        if (effect < 0) {
-            settings_problem(settings, item, "unknown effect '%.*s'; did you mean '%s'?",
-                             TEXT_ARG(name), nearest_name(name, NAMES(effect_names)));
-        } else {
-            effects |= 1U << effect;
-        }
-    }
-    return effects;
-}
-
 static void add_tool(toolset_t *toolset, const settings_t *settings, const value_t *entry) {
     static const char *const keys[] = {"names",    "words",     "servers", "needs",  "except",
                                        "does",     "when",      "kind",    "effect", "remote",
@@ -90,7 +77,7 @@ static void add_tool(toolset_t *toolset, const settings_t *settings, const value
         .servers = settings_texts(settings, entry, "servers"),
         .needs = settings_texts(settings, entry, "needs"),
         .except = settings_texts(settings, entry, "except"),
-        .does = compile_effects(settings, settings_list(settings, entry, "does")),
+        .does = effects_bits(effects_read(settings, entry, "does")),
         .when = conditions_compile(settings, settings_member(entry, "when"), &toolset->patterns),
         .kind =
             (tool_kind_t)settings_choice(settings, entry, "kind", NAMES(kind_names), TOOL_SERVICE),
