@@ -118,6 +118,14 @@ text_t base64_encode(arena_t *arena, text_t bytes) {
     return (text_t){(const char *)encoded, (size_t)size};
 }
 
+/* Respells LANES digits in the standard alphabet. False when any is white space or padding. */
+static bool base64_respell_lanes(const char *digits, unsigned char *out) {
+    lanes_t bytes = lanes_load(digits);
+    bytes ^= ((lanes_t)(bytes == '-') & ('-' ^ '+')) | ((lanes_t)(bytes == '_') & ('_' ^ '/'));
+    memcpy(out, &bytes, sizeof bytes);
+    return !lanes_any((bytes <= ' ') | (bytes == '='));
+}
+
 bool base64_decode(arena_t *arena, text_t encoded, text_t *bytes) {
     while (encoded.size && strchr("=\r\n", encoded.data[encoded.size - 1])) {
         encoded.size--;
@@ -125,7 +133,11 @@ bool base64_decode(arena_t *arena, text_t encoded, text_t *bytes) {
     /* libcrypto takes only whole groups of four in the standard alphabet. */
     unsigned char *standard = arena_reserve(arena, encoded.size + 4);
     size_t count = 0;
-    for (size_t i = 0; i < encoded.size; i++) {
+    while (count + LANES <= encoded.size &&
+           base64_respell_lanes(encoded.data + count, standard + count)) {
+        count += LANES;
+    }
+    for (size_t i = count; i < encoded.size; i++) {
         unsigned char byte = bytes_of(encoded)[i];
         if (byte == '=' || byte == ' ' || byte == '\t') {
             return false;

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #define LANES ((size_t)16)
 
@@ -39,6 +42,9 @@ static inline size_t lanes_count(lane_truths_t truths) {
 
 /* Bit N is set when lane N holds. */
 static inline uint64_t lanes_bits(lane_truths_t truths) {
+#ifdef __SSE2__
+    return (uint64_t)_mm_movemask_epi8((__m128i)truths);
+#else
     /* Each lane keeps the bit of its own number, and the product sums them in its top byte. */
     const uint64_t own_bits = UINT64_C(0x8040201008040201);
     const uint64_t ones = UINT64_MAX / 255;
@@ -47,4 +53,5 @@ static inline uint64_t lanes_bits(lane_truths_t truths) {
     uint64_t low = (le64toh(halves[0]) & own_bits) * ones >> 56;
     uint64_t high = (le64toh(halves[1]) & own_bits) * ones >> 56;
     return low | high << 8;
+#endif
 }

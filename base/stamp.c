@@ -1,5 +1,7 @@
 #include "base/stamp.h"
 
+#include "base/lanes.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -211,10 +213,19 @@ static int two_digits(const char *digits) {
     return (digits[0] - '0') * 10 + digits[1] - '0';
 }
 
+/* Whether LANES bytes are as `shape` is, in which '9' is any digit. */
+static bool lanes_have_shape(const char *bytes, const char *shape) {
+    lanes_t found = lanes_load(bytes);
+    lanes_t wanted = lanes_load(shape);
+    return !lanes_any((found != wanted) & ~((wanted == '9') & lanes_between(found, '0', '9')));
+}
+
 /* "2026-07-13T09:10:00Z", with any fraction. Most logs write just that, so it has a short cut. */
 static bool parse_usual(text_t text, stamp_t *stamp) {
     static const char shape[] = "9999-99-99T99:99:99";
-    if (!text_has_shape(text, shape)) {
+    size_t last = strlen(shape) - LANES;
+    if (text.size < strlen(shape) || !lanes_have_shape(text.data, shape) ||
+        !lanes_have_shape(text.data + last, shape + last)) {
         return false;
     }
     civil_t civil = {

@@ -6,6 +6,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* memmem fills a table before each search, which costs more than most searches do. It is used for
+ * longer needles than this, which could not be compared at every place in linear time. */
+#define LONGEST_PLAIN_NEEDLE 64
+#define MOST_ROUNDS UINT8_MAX
+
 static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
@@ -14,17 +19,46 @@ static int lower(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
 }
 
+static lanes_t lower_lanes(lanes_t bytes) {
+    return bytes + ((lanes_t)lanes_between(bytes, 'A', 'Z') & ('a' - 'A'));
+}
+
+/* Of a text of `half` to twice `half` bytes, as two words that overlap. */
+__attribute__((always_inline)) static inline void put_lower_halves(char *out, text_t text,
+                                                                   size_t half) {
+    typedef uint64_t halves_t __attribute__((vector_size(LANES)));
+    uint64_t first = 0;
+    uint64_t last = 0;
+    memcpy(&first, text.data, half);
+    memcpy(&last, text.data + text.size - half, half);
+    halves_t halves = (halves_t)lower_lanes((lanes_t)(halves_t){first, last});
+    first = halves[0];
+    last = halves[1];
+    memcpy(out + text.size - half, &last, half);
+    memcpy(out, &first, half);
+}
+
+static void put_lower_lanes(char *out, const char *bytes) {
+    lanes_t lowered = lower_lanes(lanes_load(bytes));
+    memcpy(out, &lowered, sizeof lowered);
+}
+
 char *text_put_lower(char *out, text_t text) {
-    size_t at = 0;
-    for (; at + LANES <= text.size; at += LANES) {
-        lanes_t bytes = lanes_load(text.data + at);
-        bytes += (lanes_t)lanes_between(bytes, 'A', 'Z') & ('a' - 'A');
-        memcpy(out + at, &bytes, sizeof bytes);
+    if (text.size >= LANES) {
+        for (size_t at = 0; at + LANES < text.size; at += LANES) {
+            put_lower_lanes(out + at, text.data + at);
+        }
+        put_lower_lanes(out + text.size - LANES, text.data + text.size - LANES);
+    } else if (text.size >= sizeof(uint64_t)) {
+        put_lower_halves(out, text, sizeof(uint64_t));
+    } else if (text.size >= sizeof(uint32_t)) {
+        put_lower_halves(out, text, sizeof(uint32_t));
+    } else {
+        for (size_t at = 0; at < text.size; at++) {
+            out[at] = (char)lower(text.data[at]);
+        }
     }
-    for (; at < text.size; at++) {
-        out[at] = (char)lower(text.data[at]);
-    }
-    return out + at;
+    return out + text.size;
 }
 
 bool text_equal_nocase(text_t a, text_t b) {
@@ -49,12 +83,45 @@ static size_t offset_of(text_t text, const char *found) {
     return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
 }
 
-size_t text_find(text_t text, text_t needle) {
-    if (needle.size == 0) {
-        return 0;
+/* A bit for each of the next LANES places at which the needle's first and last bytes both fit. */
+static uint64_t likely_starts(const char *next, text_t needle) {
+    size_t last = needle.size - 1;
+    return lanes_bits((lanes_load(next) == (uint8_t)needle.data[0]) &
+                      (lanes_load(next + last) == (uint8_t)needle.data[last]));
+}
+
+/* The needle could start at `places` places, which are at least LANES. */
+static size_t find_in_lanes(text_t text, size_t places, text_t needle) {
+    for (size_t next = 0; next < places; next += LANES) {
+        size_t at = next + LANES <= places ? next : places - LANES;
+        for (uint64_t starts = likely_starts(text.data + at, needle); starts;
+             starts &= starts - 1) {
+            size_t start = at + (size_t)__builtin_ctzll(starts);
+            if (memcmp(text.data + start, needle.data, needle.size) == 0) {
+                return start;
+            }
+        }
     }
-    return offset_of(text,
-                     text.size ? memmem(text.data, text.size, needle.data, needle.size) : NULL);
+    return TEXT_NOT_FOUND;
+}
+
+size_t text_find(text_t text, text_t needle) {
+    if (needle.size == 0 || needle.size > text.size) {
+        return needle.size ? TEXT_NOT_FOUND : 0;
+    }
+    if (needle.size > LONGEST_PLAIN_NEEDLE) {
+        return offset_of(text, memmem(text.data, text.size, needle.data, needle.size));
+    }
+    size_t places = text.size - needle.size + 1;
+    if (places >= LANES) {
+        return find_in_lanes(text, places, needle);
+    }
+    for (size_t at = 0; at < places; at++) {
+        if (text.data[at] == needle.data[0] && text_starts(text_skip(text, at), needle)) {
+            return at;
+        }
+    }
+    return TEXT_NOT_FOUND;
 }
 
 size_t text_find_byte(text_t text, char byte) {
@@ -65,13 +132,28 @@ size_t text_find_last_byte(text_t text, char byte) {
     return offset_of(text, text.size ? memrchr(text.data, byte, text.size) : NULL);
 }
 
+/* Of up to MOST_ROUNDS times LANES bytes, so that no lane's count overflows. */
+static size_t count_in_lanes(const char *bytes, size_t rounds, char byte) {
+    lanes_t counts = {0};
+#pragma GCC unroll 4
+    for (size_t round = 0; round < rounds; round++) {
+        counts -= (lanes_t)(lanes_load(bytes + round * LANES) == (uint8_t)byte);
+    }
+    size_t count = 0;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        count += counts[lane];
+    }
+    return count;
+}
+
 size_t text_count_byte(text_t text, char byte) {
     size_t count = 0;
-    size_t at = 0;
-    for (; at + LANES <= text.size; at += LANES) {
-        count += lanes_count(lanes_load(text.data + at) == (uint8_t)byte);
+    while (text.size >= LANES) {
+        size_t rounds = text.size / LANES < MOST_ROUNDS ? text.size / LANES : MOST_ROUNDS;
+        count += count_in_lanes(text.data, rounds, byte);
+        text = text_skip(text, rounds * LANES);
     }
-    for (; at < text.size; at++) {
+    for (size_t at = 0; at < text.size; at++) {
         count += text.data[at] == byte;
     }
     return count;

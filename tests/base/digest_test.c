@@ -31,3 +31,18 @@ Test(hex, takes_either_case_and_no_other_byte_in_any_place) {
         }
     }
 }
+
+Test(base64, takes_either_alphabet_and_line_breaks_but_no_gap_in_any_place) {
+    static const text_t digits = TEXT_INIT("ab-_cd+/ef_-gh01ij-_kl+/mn_-op23qr-_st45");
+    text_t bytes;
+    for (size_t at = 0; at < digits.size; at++) {
+        text_t head = text_slice(digits, 0, at);
+        text_t tail = text_skip(digits, at);
+        cr_assert(base64_decode(test_arena(), JOINED(test_arena(), "\r\n", head, tail), &bytes));
+        assert_text(base64_encode(test_arena(), bytes), "ab+/cd+/ef/+gh01ij+/kl+/mn/+op23qr+/st45");
+        cr_assert_not(
+            base64_decode(test_arena(), JOINED(test_arena(), "    ", head, tail), &bytes));
+        cr_assert_not(
+            base64_decode(test_arena(), JOINED(test_arena(), "====", head, tail), &bytes));
+    }
+}

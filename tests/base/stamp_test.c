@@ -70,6 +70,14 @@ Test(stamp, refuses_what_is_ambiguous_or_impossible) {
     }
 }
 
+Test(stamp, refuses_the_usual_form_with_any_byte_wrong) {
+    for (size_t at = 0; at < strlen("2026-07-13T09:10:00Z"); at++) {
+        char text[] = "2026-07-13T09:10:00Z";
+        text[at] = ';';
+        cr_assert(text_is(respell(text), "refused"), "%s", text);
+    }
+}
+
 Test(stamp, rounds_durations_for_people) {
     assert_text(duration_format(test_arena(), 29400 * MILLISECOND_US), "29 s");
     assert_text(duration_format(test_arena(), 11 * HOUR_US + MINUTE_US), "11 h");
