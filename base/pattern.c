@@ -6,6 +6,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define JIT_STACK_START_BYTES (32 * KIB)
@@ -14,6 +15,7 @@
 struct pattern {
     pcre2_code *code;
     uint32_t group_count;
+    atomic_bool is_ready; /* for searching; from then on `code` does not change */
 };
 
 /* What a search writes to; each thread has its own. */
@@ -73,7 +75,6 @@ pattern_t *pattern_compile(text_t source, unsigned flags, failure_t *failure) {
         failure_set(failure, "%s at offset %zu", (const char *)reason, offset);
         return NULL;
     }
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     pattern_t *pattern = memory_alloc(1, sizeof *pattern);
     pattern->code = code;
     pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &pattern->group_count);
@@ -92,10 +93,25 @@ void pattern_free(pattern_t *pattern) {
     }
 }
 
+/* Machine code takes four times as long to make as the rest, and a run uses few of the patterns
+ * that it loads, so each gets its own before its first search. */
+static void make_ready(pattern_t *pattern) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!pattern->is_ready) {
+        pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+        pattern->is_ready = true;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 pattern_result_t pattern_search(const pattern_t *pattern, text_t subject, size_t start,
                                 pattern_match_t *match) {
     if (start > subject.size) {
         return PATTERN_MISSED;
+    }
+    if (!pattern->is_ready) {
+        make_ready((pattern_t *)pattern);
     }
     matcher_t *matcher = thread_matcher();
     int count = pcre2_match(pattern->code, bytes_of(subject), subject.size, start, 0, matcher->data,

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/hash_set.h"
 #include "base/map.h"
+#include "base/parallel.h"
 #include "base/pattern.h"
 #include "base/url.h"
 #include "tests/support/harness.h"
@@ -34,14 +35,16 @@ Test(map, keeps_every_key_in_order_of_insertion) {
 
 Test(hash_set, holds_what_was_added_and_nothing_else) {
     hash_set_t set = {0};
-    for (int64_t i = 0; i < 20000; i++) {
+    for (int64_t i = 0; i < 200000; i++) {
         int64_t even = i / 2 * 2;
         hash_set_add(&set, MAP_KEY(even));
     }
-    cr_assert_eq(set.count, 10000);
-    for (int64_t i = 0; i < 20000; i++) {
-        cr_assert_eq(hash_set_holds(&set, MAP_KEY(i)), i % 2 == 0);
+    cr_assert_eq(set.count, 100000);
+    size_t wrong = 0;
+    for (int64_t i = 0; i < 200000; i++) {
+        wrong += hash_set_holds(&set, MAP_KEY(i)) != (i % 2 == 0);
     }
+    cr_assert_eq(wrong, 0);
     hash_set_release(&set);
 }
 
@@ -104,5 +107,56 @@ Test(text, counts_a_byte_at_every_length) {
     for (size_t size = 0; size <= sizeof bytes; size++) {
         cr_assert_eq(text_count_byte((text_t){bytes, size}, '\x8a'), size);
         cr_assert_eq(text_count_byte((text_t){bytes, size}, '\n'), 0);
+    }
+}
+
+Test(text, counts_more_of_a_byte_than_a_lane_can) {
+    const size_t size = 10007;
+    text_t text = {memset(arena_reserve(test_arena(), size), '\n', size), size};
+    cr_assert_eq(text_count_byte(text, '\n'), size);
+}
+
+/* The text is mostly of one letter, so that a needle's ends fit in many places. */
+Test(text, finds_what_memmem_finds_at_every_length_and_place) {
+    static const text_t all = TEXT_INIT("aaabaaaaaaaaabaaaaaaaaaaaaaaaa\xe9"
+                                        "aaaaaaaaaa\0aaaaaaaaaaaaaaaaaaaaabaaaaaaaaaaaaaaaaaaabba");
+    size_t wrong = 0;
+    for (size_t size = 1; size <= all.size; size++) {
+        for (size_t start = 0; start < all.size; start++) {
+            for (size_t end = start + 1; end <= all.size; end++) {
+                text_t needle = text_slice(all, start, end);
+                const char *found = memmem(all.data, size, needle.data, needle.size);
+                wrong += text_find(text_slice(all, 0, size), needle) !=
+                         (found ? (size_t)(found - all.data) : TEXT_NOT_FOUND);
+            }
+        }
+    }
+    cr_assert_eq(wrong, 0);
+}
+
+typedef struct {
+    pattern_t *patterns[200];
+    _Atomic size_t found;
+} first_searches_t;
+
+static void search_each_pattern(void *context, size_t thread) {
+    (void)thread;
+    first_searches_t *searches = context;
+    for (size_t i = 0; i < COUNT_OF(searches->patterns); i++) {
+        searches->found +=
+            pattern_search(searches->patterns[i], TEXT("x abab1"), 0, NULL) == PATTERN_FOUND;
+    }
+}
+
+Test(pattern, may_be_first_searched_by_many_threads_at_once) {
+    first_searches_t searches = {0};
+    failure_t failure;
+    for (size_t i = 0; i < COUNT_OF(searches.patterns); i++) {
+        searches.patterns[i] = pattern_compile(TEXT("(ab|cd)+\\d"), 0, &failure);
+    }
+    parallel_for(4, 4, search_each_pattern, &searches);
+    cr_assert_eq(searches.found, 4 * COUNT_OF(searches.patterns));
+    for (size_t i = 0; i < COUNT_OF(searches.patterns); i++) {
+        pattern_free(searches.patterns[i]);
     }
 }
