@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -37,19 +36,17 @@ const value_t *settings_document(const settings_t *settings, text_t yaml) {
 }
 
 static char fold(char byte) {
-    return (char)(byte == '-' || byte == ' ' ? '_' : tolower((unsigned char)byte));
+    bool is_capital = byte >= 'A' && byte <= 'Z';
+    return (char)(byte == '-' || byte == ' ' ? '_' : is_capital ? byte - 'A' + 'a' : byte);
 }
 
 static bool same_name(text_t written, const char *name) {
-    if (written.size != strlen(name)) {
-        return false;
+    size_t same = 0;
+    while (same < written.size && name[same] &&
+           (written.data[same] == name[same] || fold(written.data[same]) == fold(name[same]))) {
+        same++;
     }
-    for (size_t i = 0; i < written.size; i++) {
-        if (fold(written.data[i]) != fold(name[i])) {
-            return false;
-        }
-    }
-    return true;
+    return same == written.size && !name[same];
 }
 
 static int name_index(text_t written, const char *const *names, size_t count) {

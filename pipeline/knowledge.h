@@ -12,6 +12,7 @@
 
 typedef struct {
     arena_t arena;
+    LIST(struct parsed_file *) files; /* which the rest refers to */
     programs_t programs;   /* its refusals come with the formats, as well as with the rules */
     harnesses_t harnesses; /* they come with the formats */
     ruleset_t *rules;
