@@ -80,12 +80,23 @@ static uint64_t gaps_in_base64(const char *next) {
                         (bytes == '+') | (bytes == '-') | (bytes == '_')));
 }
 
+static size_t end_of_digits(text_t text, size_t at) {
+    for (; at + LANES <= text.size; at += LANES) {
+        uint64_t gaps = gaps_in_base64(text.data + at);
+        if (gaps) {
+            return at + (size_t)__builtin_ctzll(gaps);
+        }
+    }
+    while (at < text.size && is_base64(text.data[at])) {
+        at++;
+    }
+    return at;
+}
+
 /* Where the run that begins at `start` ends. Its digits go to `joined` if it has several lines. */
 static size_t end_of_run(text_t text, size_t start, buffer_t *joined) {
     for (size_t at = start, line = start;; line = at) {
-        while (at < text.size && is_base64(text.data[at])) {
-            at++;
-        }
+        at = end_of_digits(text, at);
         text_t rest = text_skip(text, at);
         bool wraps = at - line >= SHORTEST_WRAPPED_LINE && (at - line) % 4 == 0 &&
                      (text_take(&rest, TEXT("\n")) || text_take(&rest, TEXT("\r\n")) ||
@@ -101,13 +112,21 @@ static size_t end_of_run(text_t text, size_t start, buffer_t *joined) {
     }
 }
 
+/* How far it is to just after the last of some gaps. */
+static size_t past_gaps(uint64_t gaps) {
+    return (size_t)(64 - __builtin_clzll(gaps));
+}
+
+/* It may overlook runs shorter than SHORTEST_HEX. */
 static text_t longest_hex(text_t digits) {
     text_t longest = {0};
-    for (size_t start = 0, at = 0; at <= digits.size; at++) {
-        if (at == digits.size || !isxdigit((uint8_t)digits.data[at])) {
-            longest = at - start > longest.size ? text_slice(digits, start, at) : longest;
-            start = at + 1;
-        }
+    for (size_t start = 0; start + SHORTEST_HEX <= digits.size;) {
+        lanes_t bytes = lanes_load(digits.data + start);
+        uint64_t gaps =
+            lanes_bits(~(lanes_between(bytes | 0x20, 'a', 'f') | lanes_between(bytes, '0', '9')));
+        text_t run = gaps ? (text_t){0} : text_leading(text_skip(digits, start), isxdigit);
+        longest = run.size > longest.size ? run : longest;
+        start += gaps ? past_gaps(gaps) : run.size;
     }
     return longest;
 }
@@ -163,7 +182,7 @@ static bool try_code(decoder_t *decoder, const code_t *code, text_t digits, size
 
 static bool has_capital(text_t digits) {
     size_t at = 0;
-    while (at < digits.size && !isupper((uint8_t)digits.data[at])) {
+    while (at < digits.size && (unsigned)(digits.data[at] - 'A') >= 26) {
         at++;
     }
     return at < digits.size;
@@ -176,7 +195,7 @@ static void find_digit_runs(decoder_t *decoder) {
          start + SHORTEST_BASE64 <= text.size && !decoder->allowance->exhausted;) {
         uint64_t gaps = gaps_in_base64(text.data + start);
         if (gaps) {
-            start += (size_t)(64 - __builtin_clzll(gaps)); /* to just after the last */
+            start += past_gaps(gaps);
             continue;
         }
         joined.size = 0;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/settings.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 static const char *const naming_names[NAMING_COUNT] = {NULL, "jwt", "sha256-base64"};
@@ -24,22 +25,42 @@ void secret_patterns_free(secret_patterns_t *patterns) {
     free(patterns);
 }
 
-/* The same for either case of a letter. */
-static size_t slot_of(const char *bytes) {
-    uint32_t prefix = (uint32_t)(uint8_t)bytes[0] | (uint32_t)(uint8_t)bytes[1] << 8 |
-                      (uint32_t)(uint8_t)bytes[2] << 16;
-    return ((prefix | 0x202020) * UINT32_C(2654435761) >> 20) % KEYWORD_SLOTS;
+/* Of the lowest KEYWORD_PREFIX bytes. The same for either case of a letter. */
+static size_t mark_of_word(uint32_t word) {
+    uint32_t hash = (word | 0x202020) * (UINT32_C(2654435761) << 8);
+    return hash / (UINT32_MAX / KEYWORD_MARKS + 1);
+}
+
+static size_t mark_of_start(text_t text) {
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    return mark_of_word(bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16);
+}
+
+/* The first marked place from `at` on; or the last place, which has no fourth byte to read. */
+static size_t next_marked(const keywords_t *keywords, text_t text, size_t at) {
+    size_t last = text.size - KEYWORD_PREFIX;
+#pragma GCC unroll 4
+    for (; at < last; at++) {
+        uint32_t word = 0;
+        memcpy(&word, text.data + at, sizeof word);
+        if (keywords->marks[mark_of_word(le32toh(word))]) {
+            break;
+        }
+    }
+    return at;
 }
 
 const bool *secret_patterns_worth_trying(arena_t *arena, const secret_patterns_t *patterns,
                                          bool to_hide, text_t text) {
-    keyword_t *const *keywords = patterns->keywords[to_hide];
+    const keywords_t *keywords = &patterns->keywords[to_hide];
     bool *worth = NULL;
     for (size_t at = 0; at + KEYWORD_PREFIX <= text.size; at++) {
-        for (const keyword_t *keyword = keywords[slot_of(text.data + at)]; keyword;
-             keyword = keyword->next) {
-            if ((text.data[at] | ' ') == (keyword->text.data[0] | ' ') &&
-                text_equal_nocase(text_slice(text, at, at + keyword->text.size), keyword->text)) {
+        at = next_marked(keywords, text, at);
+        text_t rest = {text.data + at, text.size - at};
+        for (const keyword_t *keyword = keywords->slots[mark_of_start(rest) % KEYWORD_SLOTS];
+             keyword; keyword = keyword->next) {
+            if (!(worth && worth[keyword->pattern]) &&
+                text_equal_nocase(text_slice(rest, 0, keyword->text.size), keyword->text)) {
                 worth = worth ? worth : arena_alloc(arena, patterns->list.count, sizeof *worth);
                 worth[keyword->pattern] = true;
             }
@@ -53,7 +74,9 @@ static void add_keyword(secret_patterns_t *patterns, text_t word) {
     uint32_t last = patterns->list.count - 1;
     for (size_t table = patterns->list.items[last].hide_only; table < COUNT_OF(patterns->keywords);
          table++) {
-        keyword_t **slot = &patterns->keywords[table][slot_of(word.data)];
+        keywords_t *keywords = &patterns->keywords[table];
+        keywords->marks[mark_of_start(word)] = true;
+        keyword_t **slot = &keywords->slots[mark_of_start(word) % KEYWORD_SLOTS];
         keyword_t *keyword = ARENA_NEW(&patterns->arena, keyword_t);
         *keyword = (keyword_t){arena_copy(&patterns->arena, word), last, *slot};
         *slot = keyword;

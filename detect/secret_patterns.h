@@ -36,14 +36,21 @@ typedef struct keyword {
 } keyword_t;
 
 #define KEYWORD_PREFIX 3
-#define KEYWORD_SLOTS 4096
+#define KEYWORD_MARKS (1 << 14)
+#define KEYWORD_SLOTS (1 << 9)
+
+/* Both arrays go by a hash of a keyword's first bytes. Every place in a text is held against
+ * `marks`, which few pass. */
+typedef struct {
+    bool marks[KEYWORD_MARKS];
+    keyword_t *slots[KEYWORD_SLOTS];
+} keywords_t;
 
 struct secret_patterns {
     arena_t arena;
     LIST(secret_pattern_t) list;
-    /* By a hash of their first bytes: those of sure patterns, and those of all. */
-    keyword_t *keywords[2][KEYWORD_SLOTS];
-    map_t by_program; /* the indexes_t of the entries about its arguments */
+    keywords_t keywords[2]; /* those of sure patterns, and those of all */
+    map_t by_program;       /* the indexes_t of the entries about its arguments */
 };
 
 /* For each pattern, whether `text` holds one of its keywords; NULL when it holds none at all. */

@@ -26,12 +26,23 @@ text_t spelling_next_word(text_t *rest) {
 }
 
 size_t spelling_changes(text_t text) {
+    enum {
+        OTHER,
+        DIGIT,
+        SMALL,
+        CAPITAL,
+        CLASS_COUNT
+    };
+    static const uint8_t classes[UINT8_MAX + 1] = {
+        ['0' ... '9'] = DIGIT, ['a' ... 'z'] = SMALL, ['A' ... 'Z'] = CAPITAL};
+    static const bool is_change[CLASS_COUNT][CLASS_COUNT] = {
+        [DIGIT] = {[SMALL] = true, [CAPITAL] = true},
+        [SMALL] = {[DIGIT] = true, [CAPITAL] = true},
+        [CAPITAL] = {[DIGIT] = true},
+    };
     size_t changes = 0;
     for (size_t at = 1; at < text.size; at++) {
-        uint8_t before = (uint8_t)text.data[at - 1];
-        uint8_t byte = (uint8_t)text.data[at];
-        changes += (isdigit(before) && isalpha(byte)) || (isalpha(before) && isdigit(byte)) ||
-                   (islower(before) && isupper(byte));
+        changes += is_change[classes[(uint8_t)text.data[at - 1]]][classes[(uint8_t)text.data[at]]];
     }
     return changes;
 }

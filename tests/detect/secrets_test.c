@@ -129,6 +129,25 @@ Test(secrets, decoding_stops_at_its_depth_and_says_so) {
     cr_assert(deeper.cut_short && deeper.list.count == 0);
 }
 
+Test(secrets, a_keyword_counts_in_any_place_and_case) {
+    problems_t problems = load(TEXT("secrets: [{name: q, keywords: qzq, pattern: '(?i)qzq'}]"));
+    assert_text(test_problems(&problems), "");
+    for (int before = 0; before < 10; before++) {
+        for (int after = 0; after < 3; after++) {
+            assert_text(describe(FORMAT("%*sQzQ%*s", before, "", after, "")), "q QzQ");
+        }
+    }
+}
+
+Test(secrets, hex_is_found_after_any_number_of_other_letters) {
+    text_t hex = hex_encode(test_arena(), TEXT(TOKEN));
+    for (int size = 0; size < 40; size++) {
+        text_t text =
+            FORMAT("%.*sx%sx12", size, "abcxabcdef0123456789xaxabcdef012345678xx", hex.data);
+        assert_text(describe(text), "github-token " TOKEN " hex");
+    }
+}
+
 Test(secrets, mistakes_in_a_pattern_file_are_all_named) {
     problems_t problems =
         load(TEXT("secrets:\n"
