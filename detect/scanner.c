@@ -43,6 +43,7 @@ scanner_t *scanner_create(const ruleset_t *ruleset) {
         arena_alloc(arena, ruleset->logsources.columns.entries.count, sizeof(cached_t));
     scanner->choice.rules = arena_alloc(arena, count, sizeof(uint32_t));
     scanner->choice.chosen_for = arena_alloc(arena, count, sizeof(uint64_t));
+    scanner->choice.found_in = arena_alloc(arena, count, sizeof(uint64_t));
     scanner->seen = arena_alloc(arena, ruleset->logsources_used.count, sizeof(seen_t));
     scanner->progress = arena_alloc(arena, count, sizeof(progress_t));
     scanner->sightings = arena_alloc(arena, count, sizeof(sightings_t));

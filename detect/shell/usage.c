@@ -90,19 +90,23 @@ usage_t usage_read(const settings_t *settings, const value_t *entry) {
 }
 
 bool glob_fits(text_t glob, text_t text) {
-    if (text_find_byte(glob, '*') == TEXT_NOT_FOUND) {
-        return text_equal(glob, text);
-    }
-    if (!text_take(&text, text_cut(&glob, '*'))) {
+    if (glob.size && glob.data[0] != '*' && (!text.size || text.data[0] != glob.data[0])) {
         return false;
     }
-    while (text_find_byte(glob, '*') != TEXT_NOT_FOUND) {
-        text_t piece = text_cut(&glob, '*');
-        size_t at = piece.size ? text_find(text, piece) : 0;
+    size_t star = text_find_byte(glob, '*');
+    if (star == TEXT_NOT_FOUND) {
+        return text_equal(glob, text);
+    }
+    if (!text_take(&text, text_slice(glob, 0, star))) {
+        return false;
+    }
+    for (glob = text_skip(glob, star + 1); (star = text_find_byte(glob, '*')) != TEXT_NOT_FOUND;
+         glob = text_skip(glob, star + 1)) {
+        size_t at = text_find(text, text_slice(glob, 0, star));
         if (at == TEXT_NOT_FOUND) {
             return false;
         }
-        text = text_skip(text, at + piece.size);
+        text = text_skip(text, at + star);
     }
     return text_ends(text, glob);
 }

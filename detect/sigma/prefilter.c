@@ -4,7 +4,9 @@
 #define WINDOW sizeof(uint32_t)
 /* A literal is no rarer, for our purpose, for being longer than this. */
 #define LONG_LITERAL 12
-#define BUCKETS_PER_LITERAL 64
+#define BUCKETS_PER_LITERAL 2
+#define MARK_BITS 6
+#define MARKS (1U << MARK_BITS) /* of a bucket */
 
 typedef struct literal {
     const column_t *column;
@@ -15,11 +17,14 @@ typedef struct literal {
 
 typedef LIST(literal_t) literals_t;
 
+/* A window's hash picks a bucket, and one of that bucket's marks. Few windows find theirs set, and
+ * the marks are small enough to stay in the processor's cache. */
 typedef struct sieve {
     const column_t *column;
-    literals_t literals;
+    unsigned hash_bits;
+    uint64_t *marks;
     const literal_t **buckets;
-    unsigned bucket_bits;
+    literals_t literals;
 } sieve_t;
 
 static text_t literal_of(arena_t *arena, const test_t *test) {
@@ -76,15 +81,13 @@ static cover_t cover_of(arena_t *arena, const test_t *test) {
 }
 
 static sieve_t *sieve_for(arena_t *arena, prefilter_t *prefilter, const column_t *column) {
-    LIST_EACH (sieve_t *, sieve, prefilter->sieves) {
-        if ((*sieve)->column == column) {
-            return *sieve;
+    LIST_EACH (sieve_t, sieve, prefilter->sieves) {
+        if (sieve->column == column) {
+            return sieve;
         }
     }
-    sieve_t *sieve = ARENA_NEW(arena, sieve_t);
-    sieve->column = column;
-    LIST_PUSH(arena, &prefilter->sieves, sieve);
-    return sieve;
+    LIST_PUSH(arena, &prefilter->sieves, (sieve_t){.column = column});
+    return &prefilter->sieves.items[prefilter->sieves.count - 1];
 }
 
 void prefilter_add(arena_t *arena, prefilter_t *prefilter, uint32_t rule, const test_t *test) {
@@ -102,63 +105,90 @@ void prefilter_add(arena_t *arena, prefilter_t *prefilter, uint32_t rule, const 
     arena_release(&scratch);
 }
 
-/* The bucket of the window that ends at `end`. */
-static size_t bucket_of(const sieve_t *sieve, const char *end) {
+/* Of the window that ends at `end`. */
+static uint32_t hash_of(const sieve_t *sieve, const char *end) {
     uint32_t window = 0;
     memcpy(&window, end - WINDOW, WINDOW);
-    return (window * UINT32_C(0x9E3779B1)) >> (32 - sieve->bucket_bits);
+    return (window * UINT32_C(0x9E3779B1)) >> (32 - sieve->hash_bits);
 }
 
 static void fill_buckets(arena_t *arena, sieve_t *sieve) {
-    while (((size_t)1 << sieve->bucket_bits) <
-           (size_t)sieve->literals.count * BUCKETS_PER_LITERAL) {
-        sieve->bucket_bits++;
+    size_t count = 1;
+    for (sieve->hash_bits = MARK_BITS; count < (size_t)sieve->literals.count * BUCKETS_PER_LITERAL;
+         count *= 2) {
+        sieve->hash_bits++;
     }
-    sieve->buckets = arena_alloc(arena, (size_t)1 << sieve->bucket_bits, sizeof *sieve->buckets);
+    sieve->marks = arena_alloc(arena, count, sizeof *sieve->marks);
+    sieve->buckets = arena_alloc(arena, count, sizeof *sieve->buckets);
     LIST_EACH (literal_t, literal, sieve->literals) {
-        size_t bucket = bucket_of(sieve, literal->text.data + literal->text.size);
-        literal->next = sieve->buckets[bucket];
-        sieve->buckets[bucket] = literal;
+        uint32_t hash = hash_of(sieve, literal->text.data + literal->text.size);
+        sieve->marks[hash / MARKS] |= UINT64_C(1) << hash % MARKS;
+        literal->next = sieve->buckets[hash / MARKS];
+        sieve->buckets[hash / MARKS] = literal;
     }
 }
 
 void prefilter_finish(arena_t *arena, prefilter_t *prefilter) {
-    LIST_EACH (sieve_t *, sieve, prefilter->sieves) {
-        fill_buckets(arena, *sieve);
+    LIST_EACH (sieve_t, sieve, prefilter->sieves) {
+        fill_buckets(arena, sieve);
     }
 }
 
-static void choose(choice_t *choice, const view_t *view, uint32_t rule) {
-    if (choice->chosen_for[rule] != view->serial) {
-        choice->chosen_for[rule] = view->serial;
-        choice->rules[choice->count++] = rule;
+/* The first end from `end` on of a window whose mark is set; or one beyond the text. */
+static size_t next_marked(const sieve_t *sieve, text_t text, size_t end) {
+#pragma GCC unroll 4
+    for (; end <= text.size; end++) {
+        uint32_t hash = hash_of(sieve, text.data + end);
+        if (sieve->marks[hash / MARKS] >> hash % MARKS & 1) {
+            break;
+        }
     }
+    return end;
 }
 
-static void sift(const sieve_t *original, const view_t *view, const cell_t *cell,
-                 choice_t *choice) {
-    const sieve_t sieve = *original; /* which the compiler can keep in registers */
+static void sift(const sieve_t *sieve, arena_t *arena, const cell_t *cell, choice_t *choice,
+                 indexes_t *rules) {
     text_t padded = {cell->folded.data - 1, cell->folded.size + 2};
-    for (size_t end = WINDOW; end <= padded.size; end++) {
-        const literal_t *literal = sieve.buckets[bucket_of(&sieve, padded.data + end)];
-        for (; __builtin_expect(literal != NULL, 0); literal = literal->next) {
+    for (size_t end = WINDOW; (end = next_marked(sieve, padded, end)) <= padded.size; end++) {
+        const literal_t *literal = sieve->buckets[hash_of(sieve, padded.data + end) / MARKS];
+        for (; literal; literal = literal->next) {
             if (end >= literal->text.size &&
                 padded.data[end - literal->text.size] == literal->text.data[0] &&
-                text_ends((text_t){padded.data, end}, literal->text)) {
-                choose(choice, view, literal->rule);
+                text_ends((text_t){padded.data, end}, literal->text) &&
+                choice->found_in[literal->rule] != choice->siftings) {
+                choice->found_in[literal->rule] = choice->siftings;
+                LIST_PUSH(arena, rules, literal->rule);
             }
         }
     }
 }
 
-void prefilter_choose(const prefilter_t *prefilter, view_t *view, choice_t *choice) {
-    LIST_EACH (const uint32_t, rule, prefilter->unfiltered) {
-        choose(choice, view, *rule);
-    }
-    LIST_EACH (sieve_t *const, sieve, prefilter->sieves) {
-        cells_t cells = view_cells(view, (*sieve)->column);
-        LIST_EACH (const cell_t, cell, cells) {
-            sift(*sieve, view, cell, choice);
+/* Values that last for several views, as a command's arguments do, are sifted once. */
+static indexes_t sifted(const sieve_t *sieve, view_t *view, choice_t *choice) {
+    cached_t *cached = view_cached(view, sieve->column);
+    if (cached->sieve != sieve) {
+        cached->sieve = sieve;
+        cached->rules.count = 0;
+        choice->siftings++;
+        LIST_EACH (const cell_t, cell, cached->cells) {
+            sift(sieve, view->arena, cell, choice, &cached->rules);
         }
+    }
+    return cached->rules;
+}
+
+static void choose(choice_t *choice, const view_t *view, indexes_t rules) {
+    LIST_EACH (const uint32_t, rule, rules) {
+        if (choice->chosen_for[*rule] != view->serial) {
+            choice->chosen_for[*rule] = view->serial;
+            choice->rules[choice->count++] = *rule;
+        }
+    }
+}
+
+void prefilter_choose(const prefilter_t *prefilter, view_t *view, choice_t *choice) {
+    choose(choice, view, prefilter->unfiltered);
+    LIST_EACH (const sieve_t, sieve, prefilter->sieves) {
+        choose(choice, view, sifted(sieve, view, choice));
     }
 }

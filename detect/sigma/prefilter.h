@@ -5,8 +5,8 @@
 #include "detect/sigma/test.h"
 
 typedef struct {
-    LIST(struct sieve *) sieves; /* one for each column that has literals */
-    indexes_t unfiltered;        /* rules with no such literals, which are always tried */
+    LIST(struct sieve) sieves; /* one for each column that has literals */
+    indexes_t unfiltered;      /* rules with no such literals, which are always tried */
 } prefilter_t;
 
 /* The rules chosen for one view. */
@@ -14,6 +14,8 @@ typedef struct {
     uint32_t *rules; /* room for all of the ruleset's */
     uint32_t count;
     uint64_t *chosen_for; /* for each rule, the serial of the view that it was last chosen for */
+    uint64_t *found_in;   /* and the number of the sifting that it was last found in */
+    uint64_t siftings;
 } choice_t;
 
 void prefilter_add(arena_t *arena, prefilter_t *prefilter, uint32_t rule, const test_t *test);

@@ -1,6 +1,8 @@
 /* Running compiled tests against a view. */
 #include "detect/sigma/test.h"
 
+#include "base/lanes.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -103,7 +105,11 @@ static truth_t found_at(view_t *view, const cell_t *cell, size_t offset) {
 /* With '?' for each byte that is no character, or one such byte would hide "a.*b". */
 static text_t as_characters(arena_t *arena, text_t text) {
     char *copy = NULL;
-    for (size_t at = 0; at < text.size;) {
+    size_t at = 0;
+    while (at + LANES <= text.size && !lanes_any(lanes_load(text.data + at) >= 0x80)) {
+        at += LANES;
+    }
+    while (at < text.size) {
         size_t length = (uint8_t)text.data[at] < 0x80 ? 1 : text_utf8_length(text_skip(text, at));
         if (!length) {
             copy = copy ? copy : (char *)arena_copy(arena, text).data;
@@ -130,8 +136,6 @@ static truth_t run_regex(const test_t *test, view_t *view, const cell_t *cell) {
 static truth_t run_on_cell(const test_t *test, view_t *view, const cell_t *cell) {
     address_t address;
     switch (test->kind) {
-    case TEST_WILDCARD:
-        return found_at(view, cell, wildcard_match(&test->wildcard, compared(test, cell)));
     case TEST_REGEX:
         return run_regex(test, view, cell);
     case TEST_NETWORK:
@@ -146,7 +150,8 @@ static truth_t run_on_cell(const test_t *test, view_t *view, const cell_t *cell)
     }
 }
 
-static truth_t run_on_column(const test_t *test, view_t *view) {
+/* Not inlined, so that test_run needs no large frame. */
+__attribute__((noinline)) static truth_t run_on_column(const test_t *test, view_t *view) {
     cells_t cells = view_cells(view, test->column);
     truth_t best = TRUTH_NO;
     for (uint32_t i = 0; i < cells.count && best != TRUTH_YES; i++) {
@@ -156,11 +161,26 @@ static truth_t run_on_column(const test_t *test, view_t *view) {
     return best;
 }
 
+/* Most tests are these, so they have a loop of their own. */
+static inline truth_t run_wildcard(const test_t *test, view_t *view) {
+    cells_t cells = view_cells(view, test->column);
+    LIST_EACH (const cell_t, cell, cells) {
+        if (wildcard_admits_size(&test->wildcard, cell->text.size) &&
+            found_at(view, cell, wildcard_match(&test->wildcard, compared(test, cell))) ==
+                TRUTH_YES) {
+            return TRUTH_YES;
+        }
+    }
+    return TRUTH_NO;
+}
+
 /* `decisive` is the answer of one part that settles the whole. */
 static truth_t run_parts(const test_t *test, view_t *view, truth_t decisive) {
     truth_t whole = decisive == TRUTH_YES ? TRUTH_NO : TRUTH_YES;
     for (uint32_t i = 0; i < test->parts.count && whole != decisive; i++) {
-        truth_t truth = test_run(test->parts.items[i], view);
+        const test_t *part = test->parts.items[i];
+        truth_t truth =
+            part->kind == TEST_WILDCARD ? run_wildcard(part, view) : test_run(part, view);
         if (truth == decisive || truth == TRUTH_UNDECIDED) {
             whole = truth;
         }
@@ -176,6 +196,8 @@ truth_t test_run(const test_t *test, view_t *view) {
         return run_parts(test, view, TRUTH_YES);
     case TEST_NOT:
         return (truth_t)(TRUTH_YES - test_run(test->parts.items[0], view));
+    case TEST_WILDCARD:
+        return run_wildcard(test, view);
     default:
         return run_on_column(test, view);
     }

@@ -271,13 +271,10 @@ static void add_origin(view_t *view, cells_t *cells, origin_t origin) {
     }
 }
 
-cells_t view_cells(view_t *view, const column_t *column) {
+void view_work_out(view_t *view, const column_t *column) {
     cached_t *cached = &view->cache[column->number];
-    if (cached->serial != view->serials[column->lasts]) {
-        *cached = (cached_t){.serial = view->serials[column->lasts]};
-        LIST_EACH (const origin_t, origin, column->origins) {
-            add_origin(view, &cached->cells, *origin);
-        }
+    *cached = (cached_t){.serial = view->serials[column->lasts]};
+    LIST_EACH (const origin_t, origin, column->origins) {
+        add_origin(view, &cached->cells, *origin);
     }
-    return cached->cells;
 }

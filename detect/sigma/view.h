@@ -53,6 +53,9 @@ typedef LIST(cell_t) cells_t;
 typedef struct {
     uint64_t serial; /* of the view, command or event that these belong to */
     cells_t cells;
+    /* The prefilter's last sieve for these cells, and the rules that it chose. */
+    const struct sieve *sieve;
+    indexes_t rules;
 } cached_t;
 
 typedef struct {
@@ -94,5 +97,19 @@ bool origin_parse(text_t name, origin_t *origin);
 /* The known name that is nearest to an unknown one. */
 const char *origin_nearest(text_t name);
 
+/* For view_cached. */
+void view_work_out(view_t *view, const column_t *column);
+
+/* Valid until the view is turned. */
+static inline cached_t *view_cached(view_t *view, const column_t *column) {
+    cached_t *cached = &view->cache[column->number];
+    if (cached->serial != view->serials[column->lasts]) {
+        view_work_out(view, column);
+    }
+    return cached;
+}
+
 /* Empty when the field is absent. */
-cells_t view_cells(view_t *view, const column_t *column);
+static inline cells_t view_cells(view_t *view, const column_t *column) {
+    return view_cached(view, column)->cells;
+}

@@ -82,9 +82,12 @@ wildcard_t wildcard_compile(arena_t *arena, symbols_t symbols, bool open_start, 
         if (end > start) {
             piece_t piece = piece_of(arena, symbols.items + start, end - start, folded);
             LIST_PUSH(arena, &wildcard.pieces, piece);
+            wildcard.least_size += end - start;
         }
         start = end + 1;
     }
+    wildcard.is_exact = !wildcard.open_start && !wildcard.open_end && wildcard.pieces.count == 1 &&
+                        wildcard.pieces.items[0].plain.size;
     return wildcard;
 }
 

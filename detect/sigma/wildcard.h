@@ -22,6 +22,8 @@ typedef struct {
     LIST(piece_t) pieces;
     bool open_start;
     bool open_end;
+    bool is_exact;       /* it matches only texts of `least_size` */
+    uint32_t least_size; /* of a text that it matches */
 } wildcard_t;
 
 /* Reads '*', '?' and their backslash escapes. */
@@ -36,6 +38,10 @@ void symbols_loosen_dashes(symbols_t symbols);
 /* With `folded`, it matches texts that were put in lower case. */
 wildcard_t wildcard_compile(arena_t *arena, symbols_t symbols, bool open_start, bool open_end,
                             bool folded);
+/* A quick test that rules out most texts without a look at them. */
+static inline bool wildcard_admits_size(const wildcard_t *wildcard, size_t size) {
+    return wildcard->is_exact ? size == wildcard->least_size : size >= wildcard->least_size;
+}
 /* Where its first piece starts in `text`, or TEXT_NOT_FOUND. It never backtracks. */
 size_t wildcard_match(const wildcard_t *wildcard, text_t text);
 /* The longest run of bytes that any match holds, in lower case, with a NUL for each end of the text

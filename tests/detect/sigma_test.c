@@ -283,3 +283,19 @@ Test(sigma, a_byte_that_is_no_character_hides_nothing_from_a_regular_expression)
     event_t call = shell_call("x\xFFy", 0, "");
     assert_text(hits_in(rules, &(timeline_t){.events = {&call, 1, 1}}), "t@0");
 }
+
+/* Both log sources sift the command line, and one command implies several acts. */
+Test(sigma, what_a_command_is_sifted_for_holds_for_its_own_acts_and_log_source) {
+    const ruleset_t *rules = sound_rules(
+        "title: read\nlogsource: {product: sandtrail, category: act}\n"
+        "detection: {s: {act: read, command_line|contains: alpha}, condition: s}\n---\n"
+        "title: wrote\nlogsource: {product: sandtrail, category: act}\n"
+        "detection: {s: {act: write, command_line|contains: gamma}, condition: s}\n---\n"
+        "title: ran\nlogsource: {category: process_creation}\n"
+        "detection: {s: {CommandLine|contains: beta}, condition: s}\n");
+    event_t events[] = {shell_call("cat alpha beta; echo gamma", 0, ""),
+                        shell_call("cp delta gamma; cat alpha", 0, ""),
+                        shell_call("cp alpha delta", 0, "")};
+    timeline_t timeline = {.events = {events, COUNT_OF(events), COUNT_OF(events)}};
+    assert_text(hits_in(rules, &timeline), "read@0 ran@0 read@1 wrote@1 read@2");
+}
