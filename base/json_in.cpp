@@ -25,58 +25,42 @@ struct tree_builder {
     size_t values_left;
 };
 
-text_t copy_string(tree_builder &tree, std::string_view string) {
-    text_t copy = {tree.strings, string.size()};
-    *text_put(tree.strings, {string.data(), string.size()}) = '\0';
+[[gnu::always_inline]] inline text_t copy_string(tree_builder &tree, std::string_view string) {
+    char *copy = tree.strings;
     tree.strings += string.size() + 1;
-    return copy;
+    *text_put(copy, {string.data(), string.size()}) = '\0';
+    return {copy, string.size()};
 }
 
+/* They are left for `convert` to fill. */
 value_t *make_items(tree_builder &tree, value_t &container, value_type_t type, size_t count) {
     if (count > tree.values_left) {
         return nullptr;
     }
     tree.values_left -= count;
-    auto *items = static_cast<value_t *>(arena_alloc(tree.arena, count, sizeof(value_t)));
+    auto *items = static_cast<value_t *>(arena_reserve(tree.arena, count * sizeof(value_t)));
     container.type = type & 15U;
     container.count = static_cast<uint32_t>(count);
     container.items = items;
     return items;
 }
 
-bool convert(tree_builder &tree, element source, value_t &value);
+bool convert_array(tree_builder &tree, simdjson::dom::array array, value_t &value);
+bool convert_object(tree_builder &tree, simdjson::dom::object object, value_t &value);
 
-bool convert_array(tree_builder &tree, simdjson::dom::array array, value_t &value) {
-    value_t *item = make_items(tree, value, VALUE_ARRAY, array.size());
-    for (element child : array) {
-        if (!item || !convert(tree, child, *item++)) {
-            return false;
-        }
+/* Inlined, so that only a container costs a call. */
+[[gnu::always_inline]] inline bool convert(tree_builder &tree, element source, value_t &value) {
+    value = {};
+    if (source.is_string()) {
+        value.type = VALUE_STRING;
+        value.text = copy_string(tree, source.get_string().value_unsafe());
+        return true;
     }
-    return true;
-}
-
-bool convert_object(tree_builder &tree, simdjson::dom::object object, value_t &value) {
-    value_t *item = make_items(tree, value, VALUE_OBJECT, object.size());
-    for (simdjson::dom::key_value_pair member : object) {
-        if (!item || !convert(tree, member.value, *item)) {
-            return false;
-        }
-        item++->key = copy_string(tree, member.key);
-    }
-    return true;
-}
-
-bool convert(tree_builder &tree, element source, value_t &value) {
     switch (source.type()) {
     case element_type::ARRAY:
         return convert_array(tree, source.get_array().value_unsafe(), value);
     case element_type::OBJECT:
         return convert_object(tree, source.get_object().value_unsafe(), value);
-    case element_type::STRING:
-        value.type = VALUE_STRING;
-        value.text = copy_string(tree, source.get_string().value_unsafe());
-        break;
     case element_type::INT64:
         value.type = VALUE_INTEGER;
         value.integer = source.get_int64().value_unsafe();
@@ -93,8 +77,30 @@ bool convert(tree_builder &tree, element source, value_t &value) {
         value.type = VALUE_BOOLEAN;
         value.integer = source.get_bool().value_unsafe();
         break;
+    case element_type::STRING:
     case element_type::NULL_VALUE:
         break;
+    }
+    return true;
+}
+
+bool convert_array(tree_builder &tree, simdjson::dom::array array, value_t &value) {
+    value_t *item = make_items(tree, value, VALUE_ARRAY, array.size());
+    for (element child : array) {
+        if (!item || !convert(tree, child, *item++)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool convert_object(tree_builder &tree, simdjson::dom::object object, value_t &value) {
+    value_t *item = make_items(tree, value, VALUE_OBJECT, object.size());
+    for (auto member = object.begin(), end = object.end(); member != end; ++member) {
+        if (!item || !convert(tree, member.value(), *item)) {
+            return false;
+        }
+        item++->key = copy_string(tree, member.key());
     }
     return true;
 }

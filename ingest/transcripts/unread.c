@@ -17,41 +17,57 @@ enum {
 #define KEY(name, holds)                                                                           \
     { TEXT_INIT(name), HOLDS_##holds }
 
-static unsigned held_under(text_t key) {
-    static const struct {
-        text_t key;
-        unsigned holds;
-    } keys[] = {
-        KEY("name", NAME),
-        KEY("tool", NAME),
-        KEY("tool_name", NAME),
-        KEY("toolName", NAME),
-        KEY("function_name", NAME),
-        KEY("arguments", ARGUMENTS),
-        KEY("args", ARGUMENTS),
-        KEY("input", ARGUMENTS),
-        KEY("tool_input", ARGUMENTS),
-        KEY("tool_args", ARGUMENTS),
-        KEY("toolArgs", ARGUMENTS),
-        KEY("params", ARGUMENTS),
-        KEY("parameters", ARGUMENTS),
-        KEY("command", COMMAND),
-        KEY("cmd", COMMAND),
-        KEY("function", FUNCTION),
-        KEY("tool_calls", CALLS),
-        KEY("toolCalls", CALLS),
-        KEY("toolUseResult", DATA),
-        KEY("tool_use_result", DATA),
-        KEY("tools", DATA),
-    };
-    /* Unrolled, this is a comparison of sizes and a few bytes for each key of each record. */
+static const struct {
+    text_t key;
+    unsigned holds;
+} telling_keys[] = {
+    KEY("name", NAME),
+    KEY("tool", NAME),
+    KEY("tool_name", NAME),
+    KEY("toolName", NAME),
+    KEY("function_name", NAME),
+    KEY("arguments", ARGUMENTS),
+    KEY("args", ARGUMENTS),
+    KEY("input", ARGUMENTS),
+    KEY("tool_input", ARGUMENTS),
+    KEY("tool_args", ARGUMENTS),
+    KEY("toolArgs", ARGUMENTS),
+    KEY("params", ARGUMENTS),
+    KEY("parameters", ARGUMENTS),
+    KEY("command", COMMAND),
+    KEY("cmd", COMMAND),
+    KEY("function", FUNCTION),
+    KEY("tool_calls", CALLS),
+    KEY("toolCalls", CALLS),
+    KEY("toolUseResult", DATA),
+    KEY("tool_use_result", DATA),
+    KEY("tools", DATA),
+};
+
+/* For each first byte, a bit for the size of each of those keys. It rules out most others. */
+static uint32_t sizes_by_initial[UINT8_MAX + 1];
+
+__attribute__((constructor)) static void index_telling_keys(void) {
+    for (size_t i = 0; i < COUNT_OF(telling_keys); i++) {
+        text_t key = telling_keys[i].key;
+        sizes_by_initial[(uint8_t)key.data[0]] |= 1U << key.size % 32;
+    }
+}
+
+static unsigned look_up_key(text_t key) {
+    /* Unrolled, this is a comparison of sizes and a few bytes. */
 #pragma GCC unroll 32
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (text_equal(key, keys[i].key)) {
-            return keys[i].holds;
+    for (size_t i = 0; i < COUNT_OF(telling_keys); i++) {
+        if (text_equal(key, telling_keys[i].key)) {
+            return telling_keys[i].holds;
         }
     }
     return 0;
+}
+
+static inline unsigned held_under(text_t key) {
+    bool may_tell = key.size && sizes_by_initial[(uint8_t)key.data[0]] >> key.size % 32 & 1;
+    return may_tell ? look_up_key(key) : 0;
 }
 
 /* The definition of a tool has `parameters` too, as a JSON schema. */
@@ -76,12 +92,14 @@ static bool is_call(const value_t *value) {
     unsigned found = 0;
     VALUE_EACH (member, value_is(value, VALUE_OBJECT) ? value : NULL) {
         unsigned holds = held_under(member->key);
+        if (!holds) {
+            continue;
+        }
         if (holds == HOLDS_FUNCTION && value_has(member, "arguments")) {
             return true;
         }
         holds = holds == HOLDS_FUNCTION ? HOLDS_NAME : holds;
-        bool filled =
-            holds == HOLDS_NAME ? member->text.size > 0 : holds && holds_arguments(member);
+        bool filled = holds == HOLDS_NAME ? member->text.size > 0 : holds_arguments(member);
         found |= filled ? holds : 0;
     }
     return (found & HOLDS_NAME && found & HOLDS_ARGUMENTS) ||
