@@ -104,5 +104,7 @@ MUST_CHECK bool replay_store_merge(replay_store_t *store, texts_t folders, failu
 
 /* Makes the summary tell what changed since the finished replay in `folder`. */
 MUST_CHECK bool replay_store_compare(replay_store_t *store, const char *folder, failure_t *failure);
-/* The value of replay.json, with the `top` runs. A new reference, or NULL on failure. */
-json_t *replay_store_summarise(replay_store_t *store, int64_t top, failure_t *failure);
+/* The value of replay.json, with the `top` runs, once the finished result has been saved. A new
+ * reference, or NULL on failure. */
+json_t *replay_store_summarise(replay_store_t *store, int64_t top, unsigned threads,
+                               failure_t *failure);

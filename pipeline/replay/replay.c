@@ -157,21 +157,46 @@ enum {
 };
 
 typedef struct {
+    const char *path;
+    bool is_drafted;
+    failure_t failure;
+} report_file_t;
+
+typedef struct {
     const json_t *summary;
     const node_t *outline;
-    buffer_t files[REPORT_COUNT];
+    report_file_t files[REPORT_COUNT];
 } reports_t;
 
-static void spell_report(void *context, size_t which) {
+static void draft_report(void *context, size_t which) {
     reports_t *reports = context;
-    buffer_t *file = &reports->files[which];
+    buffer_t text = {0};
     if (which == REPORT_JSON) {
-        json_write(file, reports->summary, 2);
-        buffer_add_byte(file, '\n');
+        json_write(&text, reports->summary, 2);
+        buffer_add_byte(&text, '\n');
     } else {
-        (which == REPORT_HTML ? outline_write_html : outline_write_markdown)(file,
+        (which == REPORT_HTML ? outline_write_html : outline_write_markdown)(&text,
                                                                              reports->outline);
     }
+    report_file_t *file = &reports->files[which];
+    file->is_drafted = file_write_draft(file->path, buffer_text(&text), &file->failure);
+    buffer_release(&text);
+}
+
+/* In order, as far as the first that fails. */
+static bool publish_reports(const reports_t *reports, failure_t *failure) {
+    bool published = true;
+    for (size_t i = 0; i < REPORT_COUNT; i++) {
+        const report_file_t *file = &reports->files[i];
+        if (!published) {
+            file_discard_draft(file->path);
+        } else if (file->is_drafted) {
+            published = file_publish_draft(file->path, failure);
+        } else {
+            published = FAIL(failure, "%s", file->failure.message);
+        }
+    }
+    return published;
 }
 
 static bool write_reports(const replay_job_t *job, json_t *summary, failure_t *failure) {
@@ -183,13 +208,11 @@ static bool write_reports(const replay_job_t *job, json_t *summary, failure_t *f
 
     arena_t arena = {0};
     reports_t reports = {.summary = summary, .outline = replay_outline(&arena, summary)};
-    parallel_for(REPORT_COUNT, parallel_threads(job->threads), spell_report, &reports);
-    bool written = true;
     for (size_t i = 0; i < REPORT_COUNT; i++) {
-        written = written && file_write(path_join(&arena, job->output, names[i]),
-                                        buffer_text(&reports.files[i]), failure);
-        buffer_release(&reports.files[i]);
+        reports.files[i].path = path_join(&arena, job->output, names[i]);
     }
+    parallel_for(REPORT_COUNT, job->threads, draft_report, &reports);
+    bool written = publish_reports(&reports, failure);
     arena_release(&arena);
     return written;
 }
@@ -205,7 +228,8 @@ json_t *pipeline_replay(const replay_job_t *job, uint32_t *resumed, failure_t *f
                   (job->merge ? replay_store_merge(sweep.store, job->paths, failure)
                               : read_inputs(&sweep, resumed));
     arena_release(&sweep.arena);
-    json_t *summary = filled ? replay_store_summarise(sweep.store, job->top, failure) : NULL;
+    json_t *summary =
+        filled ? replay_store_summarise(sweep.store, job->top, job->threads, failure) : NULL;
     replay_store_close(sweep.store);
     if (summary && !write_reports(job, summary, failure)) {
         json_decref(summary);

@@ -3,6 +3,8 @@
  * that. */
 #include "store/replay/schema.h"
 
+#include "base/parallel.h"
+
 #define SUMMARY_VERSION 1
 #define MOST_UNREAD_LISTED 1000
 
@@ -181,27 +183,80 @@ bool replay_store_compare(replay_store_t *store, const char *folder, failure_t *
     return database_check(store->database, failure);
 }
 
-json_t *replay_store_summarise(replay_store_t *store, int64_t top, failure_t *failure) {
-    store_t *database = store->database;
-    json_t *summary = json_pack("{s:i}", "version", SUMMARY_VERSION);
-    json_object_update_new(summary,
+/* The halves take about as long as each other. Each is read through a connection of its own. */
+enum {
+    HALF_RANKING,
+    HALF_COUNTS,
+    HALF_COUNT,
+};
+
+typedef struct {
+    const replay_store_t *store;
+    int64_t top;
+    store_t *databases[HALF_COUNT];
+    json_t *members[HALF_COUNT];
+} halves_t;
+
+static json_t *describe_ranking(store_t *database, bool compared, int64_t top) {
+    json_t *members = json_pack("{s:i}", "version", SUMMARY_VERSION);
+    json_object_update_new(members,
                            row_of(database, "SELECT rules_digest, shard, shards FROM main.replay"));
-    json_object_set_new(summary, "totals", row_of(database, totals));
-    json_object_set_new(summary, "changes",
-                        store->compared ? describe_changes(database, top) : json_null());
-    json_object_set_new(summary, "ranking", rank_runs(database, top));
-    json_object_set_new(summary, "by_rule", rows_of(database, by_rule, 0));
-    json_object_set_new(summary, "by_layer", rows_of(database, by_layer, 0));
-    json_object_set_new(summary, "by_model", rows_of(database, by_model, 0));
-    json_object_set_new(summary, "by_day", rows_of(database, by_day, 0));
-    json_object_set_new(summary, "unread", rows_of(database, unread, MOST_UNREAD_LISTED));
-    json_object_set_new(summary, "unknown_tools",
-                        rows_of(database, unknown_tools, MOST_UNREAD_LISTED));
-    json_object_set_new(summary, "without_calls",
-                        rows_of(database, without_calls, MOST_UNREAD_LISTED));
-    if (!database_check(database, failure)) {
-        json_decref(summary);
+    json_object_set_new(members, "totals", row_of(database, totals));
+    json_object_set_new(members, "changes",
+                        compared ? describe_changes(database, top) : json_null());
+    json_object_set_new(members, "ranking", rank_runs(database, top));
+    return members;
+}
+
+static json_t *describe_counts(store_t *database) {
+    static const struct {
+        const char *key;
+        const char *sql;
+    } tables[] = {
+        {"by_rule", by_rule},
+        {"by_layer", by_layer},
+        {"by_model", by_model},
+        {"by_day", by_day},
+        {"unread", unread},
+        {"unknown_tools", unknown_tools},
+        {"without_calls", without_calls},
+    };
+    json_t *members = json_object();
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        json_object_set_new(members, tables[i].key,
+                            rows_of(database, tables[i].sql, MOST_UNREAD_LISTED));
+    }
+    return members;
+}
+
+static void describe_half(void *context, size_t half) {
+    halves_t *halves = context;
+    store_t *database = halves->databases[half];
+    database_run(database, "BEGIN"); /* so that the file is not locked anew for each query */
+    halves->members[half] = half == HALF_RANKING
+                                ? describe_ranking(database, halves->store->compared, halves->top)
+                                : describe_counts(database);
+    database_run(database, "COMMIT");
+}
+
+static void trust_schema(store_t *database) {
+    (void)database;
+}
+
+json_t *replay_store_summarise(replay_store_t *store, int64_t top, unsigned threads,
+                               failure_t *failure) {
+    store_t *reader = database_open(store->database->path, STORE_READ, trust_schema, failure);
+    if (!reader) {
         return NULL;
     }
+    halves_t halves = {.store = store, .top = top, .databases = {store->database, reader}};
+    parallel_for(HALF_COUNT, threads, describe_half, &halves);
+    json_t *summary = halves.members[HALF_RANKING];
+    json_object_update_new(summary, halves.members[HALF_COUNTS]);
+    if (!database_check(store->database, failure) || !database_check(reader, failure)) {
+        json_decref(summary);
+        summary = NULL;
+    }
+    store_close(reader);
     return summary;
 }

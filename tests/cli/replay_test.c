@@ -163,6 +163,17 @@ Test(replay, keeps_secrets_and_markup_out_of_what_it_writes) {
     assert_contains(test_read_in("out", "replay.html"), "&lt;b&gt;us");
 }
 
+Test(replay, a_report_that_cannot_be_written_is_named_and_leaves_no_draft) {
+    write_history();
+    test_write("out/replay.html.partial/in-the-way", TEXT(""));
+    run_t run = SANDTRAIL("replay", test_path("runs"), "-o", test_path("out"));
+    cr_assert_neq(run.status, 0);
+    assert_contains(run.err, "cannot write '");
+    assert_contains(run.err, "replay.html'");
+    assert_text(output_of(RUN("ls", test_path("out"))),
+                "replay.db\nreplay.html.partial\nreplay.json\n");
+}
+
 Test(replay, lists_bad_files_and_reads_the_rest) {
     write_history();
     test_write("runs/junk.bin", TEXT("\x01\x02 not a log"));
