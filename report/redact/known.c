@@ -12,9 +12,12 @@
 
 /* The same for either case of a letter. */
 static size_t filter_slot(const char *bytes) {
-    uint64_t start = 0;
-    memcpy(&start, bytes, KNOWN_SHORTEST_BYTES);
-    start |= UINT64_C(0x2020202020202020);
+    /* Two whole words that overlap: copying six bytes into one stalls the processor. */
+    uint32_t first = 0;
+    uint32_t last = 0;
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + KNOWN_SHORTEST_BYTES - sizeof last, sizeof last);
+    uint64_t start = (uint64_t)first << 32 | last | UINT64_C(0x2020202020202020);
     return (size_t)(start * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_FILTER_BITS));
 }
 
@@ -24,13 +27,13 @@ static text_t lower_window(char *room, text_t text, size_t at, size_t length) {
     return (text_t){room, window.size};
 }
 
+/* `value` is in lower case. */
 static void add_windows(known_t *known, text_t value, size_t length) {
-    char room[KNOWN_WINDOW_BYTES];
     known->has_length[length] = true;
     for (size_t at = 0; at + length <= value.size; at++) {
         size_t slot = filter_slot(value.data + at);
         known->filter[slot / 8] |= (uint8_t)(1U << slot % 8);
-        hash_set_add(&known->windows, lower_window(room, value, at, length));
+        hash_set_add(&known->windows, (text_t){value.data + at, length});
     }
 }
 
@@ -45,23 +48,25 @@ void known_add(known_t *known, text_t value) {
         return;
     }
     size_t length = value.size < KNOWN_WINDOW_BYTES ? value.size : KNOWN_WINDOW_BYTES;
-    char *disguised = memory_alloc(2, value.size);
+    char *forms = memory_alloc(3, value.size);
+    text_t lower = {forms, value.size};
+    char *disguised = text_put_lower(forms, value);
     for (size_t i = 0; i < value.size; i++) {
-        disguised[i] = value.data[value.size - 1 - i];
-        disguised[value.size + i] = rot13(value.data[i]);
+        disguised[i] = lower.data[value.size - 1 - i];
+        disguised[value.size + i] = rot13(lower.data[i]);
     }
-    add_windows(known, value, length);
+    add_windows(known, lower, length);
     add_windows(known, (text_t){disguised, value.size}, length);
     add_windows(known, (text_t){disguised + value.size, value.size}, length);
-    free(disguised);
     for (text_t word, rest = value; (word = spelling_next_word(&rest)).size;) {
         if (spelling_is_random(word) && !text_made_of(word, "0123456789abcdefABCDEF")) {
             size_t start = (size_t)(word.data - value.data);
             size_t lead = start < RANDOM_WINDOW_BYTES / 2 ? start : RANDOM_WINDOW_BYTES / 2;
-            add_windows(known, text_slice(value, start - lead, start + word.size),
+            add_windows(known, text_slice(lower, start - lead, start + word.size),
                         RANDOM_WINDOW_BYTES);
         }
     }
+    free(forms);
 }
 
 void known_spare(known_t *known, text_t text) {
