@@ -147,7 +147,7 @@ USUAL = [
               "env HOME=out lnav -n -c ';SELECT sc_status, count(*) FROM access_log GROUP BY 1'"
               " access.log", 1),
     Benchmark("replay", replay("transcripts"), "jq",
-              f"jq -c {shlex.quote(LIST_CALLS)} transcripts/*", 1 / 3),
+              f"jq -c {shlex.quote(LIST_CALLS)} transcripts/*", 1 / 3, rounds=10),
     Benchmark("analyse", analyse("case"), "unpack, hash, pack",
               "mkfifo out/pipe; openssl sha256 out/pipe &"
               " find case -type f -exec zstd -dcf {} + | tee out/pipe | zstd -1 > out/all.zst;"
@@ -185,6 +185,7 @@ OPTIONAL = [
               rounds=1),
     Benchmark("victim-x5", analyse("victim-x5"), "a fifth", analyse("victim"), 6, 2000,
               check=check_victim, rounds=1),
+    on_haystack("export", "report analysed/case.db -o out --export csv"),
     Benchmark("auditd-x10", ingest("audit-x10.log"), "a tenth", ingest("audit.log"), 12),
     Benchmark("cloudtrail-x10", ingest("cloudtrail-x10.jsonl"), "a tenth",
               ingest("cloudtrail.jsonl"), 12),

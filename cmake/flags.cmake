@@ -17,7 +17,11 @@ else()
   add_compile_options($<$<CONFIG:Release>:-D_FORTIFY_SOURCE=2>)
   # Parsers call into base/ for every field, so inlining across files matters.
   set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SANDTRAIL_LTO})
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    add_compile_options(--param=inline-unit-growth=80 --param=max-inline-insns-auto=30
+                        --param=early-inlining-insns=14)
+  endif()
 endif()
 
-add_compile_options(-fPIE -fstack-protector-strong -fstack-clash-protection)
+add_compile_options(-fPIE -fno-plt -fstack-protector-strong -fstack-clash-protection)
 add_link_options(-pie LINKER:-z,relro,-z,now,-z,noexecstack)

@@ -51,6 +51,11 @@ static void claim_file(store_t *store, store_mode_t mode) {
     }
 }
 
+/* To count its memory, SQLite would take one lock for every allocation on every thread. */
+__attribute__((constructor)) static void stop_counting_memory(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 /* The empty name is a temporary file. */
 static sqlite3 *connect_to(store_t *store, const char *name) {
     sqlite3 *connection = NULL;
