@@ -20,10 +20,8 @@
 /* The same for a list that may get very long, and that was always grown by this in one arena. Its
  * earlier items are freed when it moves, so no copy of the list may be in use. */
 #define LIST_PUSH_LONG(arena, list, ...)                                                           \
-    ((list)->items =                                                                               \
-         (list)->count < (list)->capacity                                                          \
-             ? (list)->items                                                                       \
-             : list_enlarge(arena, (list)->items, &(list)->capacity, sizeof *(list)->items),       \
+    ((list)->items = list_make_long_room(arena, (list)->items, (list)->count, &(list)->capacity,   \
+                                         sizeof *(list)->items),                                   \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
 
 /* Loops with `item` pointing at each element of `list`, which is not a pointer. */
@@ -63,4 +61,9 @@ void list_sort(void *items, size_t count, size_t item_size,
 static inline void *list_make_room(arena_t *arena, void *items, uint32_t count, uint32_t *capacity,
                                    size_t item_size) {
     return items && count < *capacity ? items : list_grow(arena, items, count, capacity, item_size);
+}
+
+static inline void *list_make_long_room(arena_t *arena, void *items, uint32_t count,
+                                        uint32_t *capacity, size_t item_size) {
+    return items && count < *capacity ? items : list_enlarge(arena, items, capacity, item_size);
 }
