@@ -33,8 +33,7 @@ def make_inputs(command: str) -> None:
         if name in INPUTS and not (WORK / name).exists():
             make_inputs(INPUTS[name].needs)
             print(f"making {name}", file=sys.stderr)
-            # In a process of its own: a child's peak memory counts its parent's at the fork.
-            subprocess.run([sys.executable, "-B", __file__, "--make", name], check=True)
+            make_input(name)
 
 
 def make_input(name: str) -> None:
@@ -48,15 +47,18 @@ def measure(command: str, before: str = "") -> Measure:
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir()
     shell(before)
+    # A child's own figure for its peak memory would count this process's, from before the exec.
+    timed = ["time", "-q", "-f", "%M", "-o", str(OUT / "peak"), "sh", "-c", command]
     with open(OUT / "errors", "w") as errors:
         start = time.perf_counter()
-        child = subprocess.Popen(command, shell=True, cwd=WORK, stdin=subprocess.DEVNULL,
+        child = subprocess.Popen(timed, cwd=WORK, stdin=subprocess.DEVNULL,
                                  stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(child.pid, 0)
         wall_s = time.perf_counter() - start
     if status != 0:
         sys.exit(f"failed: {command}\n{(OUT / 'errors').read_text()}")
-    return Measure(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / MB)
+    peak_mb = int((OUT / "peak").read_text()) * 1024 / MB
+    return Measure(wall_s, usage.ru_utime + usage.ru_stime, peak_mb)
 
 
 def run(benchmark: Benchmark, rounds: int) -> bool:
@@ -87,7 +89,6 @@ def main() -> int:
                         help=f"any of {', '.join(known)} (default: the first {len(USUAL)})")
     parser.add_argument("--rounds", type=int, help="runs of each command, in place of its own")
     parser.add_argument("--sigma", type=Path, metavar="DIR", help="the rules that 'sigma' loads")
-    parser.add_argument("--make", choices=INPUTS, metavar="INPUT", help="only make this input")
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"unknown benchmark '{min(unknown)}'")
@@ -95,9 +96,6 @@ def main() -> int:
         parser.error("'sigma' needs --sigma DIR, such as a checkout of SigmaHQ's rules")
     WORK.mkdir(parents=True, exist_ok=True)
     os.environ["PATH"] += f":{DUCKDB}:/usr/sbin"
-    if options.make:
-        make_input(options.make)
-        return 0
     os.environ["SIGMA_RULES"] = str(options.sigma.resolve()) if options.sigma else ""
     print(f"{'':18}{'wall s':>8}{'cpu s':>8}{'peak MB':>8}  {'beside':19}{'wall s':>8}{'cpu s':>8}"
           f"{'ratio':>7}{'target':>8}")

@@ -65,7 +65,7 @@ static bool disclose(const invocation_t *invocation, const analyse_job_t *job, i
         return true;
     }
     cli_print_summary(disclosure);
-    json_decref(disclosure);
+    cli_leave_to_exit(disclosure);
     cli_note("Open %s", path_join(invocation->arena, job->output, "disclosure.html"));
     return true;
 }

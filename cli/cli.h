@@ -94,6 +94,8 @@ const char *cli_shorten(arena_t *arena, text_t text, size_t size);
 void cli_print_lines(const char *indent, text_t text);
 /* Prints a value on one line, and releases it. */
 void cli_print_json(json_t *json);
+/* Takes a command's large result without freeing it, which would only delay the exit. */
+void cli_leave_to_exit(json_t *result);
 /* Prints the failure to standard error, and gives STATUS_FAILED. */
 status_t cli_fail(const failure_t *failure);
 

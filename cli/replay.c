@@ -203,7 +203,7 @@ static status_t run(const invocation_t *invocation) {
         print_summary(invocation, job.output, summary);
     }
     status_t status = trips(gate, summary) ? STATUS_CONDITION_MET : STATUS_DONE;
-    json_decref(summary);
+    cli_leave_to_exit(summary);
     return status;
 }
 

@@ -113,7 +113,7 @@ static status_t run(const invocation_t *invocation) {
         print_result(invocation, &job, disclosure);
     }
     status_t status = disclosure ? STATUS_DONE : cli_fail(&failure);
-    json_decref(disclosure);
+    cli_leave_to_exit(disclosure);
     store_close(store);
     knowledge_release(&knowledge);
     return status;
