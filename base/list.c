@@ -25,7 +25,13 @@ void *list_enlarge(arena_t *arena, void *items, uint32_t *capacity, size_t item_
 
 void list_sort(void *items, size_t count, size_t item_size,
                int (*compare)(const void *, const void *)) {
-    if (count > 1) {
+    /* Most lists that come from logs are in order already. */
+    size_t ordered = 1;
+    while (ordered < count && compare((char *)items + (ordered - 1) * item_size,
+                                      (char *)items + ordered * item_size) <= 0) {
+        ordered++;
+    }
+    if (ordered < count) {
         qsort(items, count, item_size, compare);
     }
 }

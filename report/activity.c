@@ -19,8 +19,8 @@ static indexes_t counted_events(draft_t *draft) {
         return counted;
     }
     LIST_EACH (uint32_t, event, draft->order) {
-        const event_t *seen = draft_event(draft, *event);
-        if ((seen->kind == KIND_TOOL_CALL || event_is_exchange(seen)) &&
+        event_kind_t kind = timeline_kind(draft->timeline, *event);
+        if ((kind == KIND_TOOL_CALL || kind_is_exchange(kind)) &&
             timeline_start(draft->timeline, *event) != TIME_NONE &&
             (!has_calls || timeline_cause(draft->timeline, *event) != EVENT_NONE) &&
             audience_concerns(draft, *event)) {
@@ -78,16 +78,15 @@ json_t *activity_section(draft_t *draft) {
 
     map_t all = {0};
     LIST_EACH (uint32_t, event, counted) {
-        const event_t *seen = draft_event(draft, *event);
         int64_t bucket = (timeline_start(draft->timeline, *event) - from_us) / bucket_us;
         bucket = bucket < MOST_BUCKETS ? bucket : MOST_BUCKETS;
-        if (seen->kind == KIND_TOOL_CALL) {
+        if (timeline_kind(draft->timeline, *event) == KIND_TOOL_CALL) {
             series_for(draft, &all, "calls", (text_t){0})->counts[bucket]++;
             continue;
         }
         text_t organisation = timeline_source(draft->timeline, *event)->organisation;
         series_for(draft, &all, "requests", organisation)->counts[bucket]++;
-        if (seen->outcome == OUTCOME_REFUSED) {
+        if (timeline_outcome(draft->timeline, *event) == OUTCOME_REFUSED) {
             series_for(draft, &all, "refused", (text_t){0})->counts[bucket]++;
         }
     }

@@ -34,6 +34,9 @@ static void find_ordinary(marker_t *marker, arena_t *arena) {
 static void find_neighbours(marker_t *marker, arena_t *arena) {
     const analysis_t *analysis = marker->finder->analysis;
     LIST_EACH (const uint32_t, event, analysis->order) {
+        if (!timeline_is_exchange(analysis->timeline, *event)) {
+            continue;
+        }
         const event_t *record = analysis_event(analysis, *event);
         text_t address = event_trace(record, TRACE_CLIENT);
         if (map_get(&marker->finder->parties.by_address, address) &&
