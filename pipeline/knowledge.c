@@ -111,11 +111,34 @@ static void add_parsed_files(loader_t *loader) {
     }
 }
 
+/* Built-in files are told apart by their paths, so that unwanted ones need not be parsed. */
+static unsigned part_of_asset(text_t path) {
+    if (!text_take(&path, TEXT("rulesets/")) || !document_is_yaml(path)) {
+        return 0;
+    }
+    if (text_starts(path, TEXT("secrets"))) {
+        return KNOW_SECRETS;
+    }
+    if (text_starts(path, TEXT("tools")) || text_starts(path, TEXT("transcripts/"))) {
+        return KNOW_FORMATS;
+    }
+    if (text_starts(path, TEXT("refusals"))) {
+        return KNOW_FORMATS | KNOW_RULES;
+    }
+    return text_starts(path, TEXT("formats/")) || text_starts(path, TEXT("apis/")) ||
+                   text_starts(path, TEXT("envelopes"))
+               ? KNOW_FORMATS
+               : KNOW_RULES;
+}
+
 static void digest_queued_files(const loader_t *loader) {
     knowledge_t *knowledge = loader->knowledge;
     for (uint32_t i = loader->first_queued; i < knowledge->files.count; i++) {
-        knowledge->digest =
-            digest_keyed(MAP_KEY(knowledge->digest), knowledge->files.items[i]->yaml);
+        const struct parsed_file *file = knowledge->files.items[i];
+        knowledge->digest = digest_keyed(MAP_KEY(knowledge->digest), file->yaml);
+        if (!loader->built_in || part_of_asset(file->path) & KNOW_RULES) {
+            knowledge->rules_digest = digest_keyed(MAP_KEY(knowledge->rules_digest), file->yaml);
+        }
     }
 }
 
@@ -149,26 +172,6 @@ static void add_queued_files(loader_t *loader) {
     parallel_for(1 + loader->knowledge->files.count - loader->first_queued, threads, run_task,
                  loader);
     add_parsed_files(loader);
-}
-
-/* Built-in files are told apart by their paths, so that unwanted ones need not be parsed. */
-static unsigned part_of_asset(text_t path) {
-    if (!text_take(&path, TEXT("rulesets/")) || !document_is_yaml(path)) {
-        return 0;
-    }
-    if (text_starts(path, TEXT("secrets"))) {
-        return KNOW_SECRETS;
-    }
-    if (text_starts(path, TEXT("tools")) || text_starts(path, TEXT("transcripts/"))) {
-        return KNOW_FORMATS;
-    }
-    if (text_starts(path, TEXT("refusals"))) {
-        return KNOW_FORMATS | KNOW_RULES;
-    }
-    return text_starts(path, TEXT("formats/")) || text_starts(path, TEXT("apis/")) ||
-                   text_starts(path, TEXT("envelopes"))
-               ? KNOW_FORMATS
-               : KNOW_RULES;
 }
 
 static bool queue_path(knowledge_t *knowledge, text_t path, failure_t *failure) {

@@ -21,6 +21,7 @@ typedef struct {
     apis_t *apis;           /* which those formats ask */
     envelopes_t *envelopes; /* which they may be in */
     digest_t digest;        /* of the text of every file loaded */
+    digest_t rules_digest;  /* of those that may hold rules, whichever other parts are loaded */
     /* Rules that were left out because they cannot be supported. The command must show them. */
     problems_t unsupported;
     /* Mistakes in the files. When these made loading fail, all that was sound is still loaded. */

@@ -13,7 +13,7 @@ static void add_text(buffer_t *out, text_t text) {
 static digest_t digest_of_inputs(const sweep_job_t *job) {
     buffer_t inputs = {0};
     add_text(&inputs, TEXT(SANDTRAIL_VERSION " " SWEEP_REVISION));
-    add_text(&inputs, MAP_KEY(job->knowledge->digest));
+    add_text(&inputs, MAP_KEY(job->knowledge->rules_digest));
     pack_add_number(&inputs, job->first_events);
     for (uint32_t i = 0; i < job->sources.count; i++) {
         const thinned_log_t *log = job->unloaded->log_of_source[i];

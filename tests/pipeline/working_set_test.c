@@ -203,6 +203,28 @@ Test(working_set, a_large_log_changes_no_command) {
                 test_spell(secrets, "count").data);
 }
 
+static bool takes_kept_sweep(unsigned wanted, texts_t paths) {
+    failure_t failure;
+    knowledge_t knowledge = {0};
+    inquiry_t inquiry = {0};
+    correlation_job_t job = {&knowledge, TIME_NONE, .links_only = true};
+    cr_assert(knowledge_load(&knowledge, wanted, paths, &failure) &&
+              inquiry_open(&inquiry, test_path("out/case.db"), STORE_READ, NULL, &failure) &&
+              inquiry_correlate(&inquiry, &job, &failure));
+    bool is_kept = inquiry.working_set.sweep.is_kept;
+    inquiry_release(&inquiry);
+    knowledge_release(&knowledge);
+    return is_kept;
+}
+
+Test(working_set, a_sweep_serves_any_command_that_has_the_same_rules) {
+    bury_escape(LARGE_LOG_LINES);
+    test_analyse(test_path("case"));
+    cr_assert(takes_kept_sweep(KNOW_RULES | KNOW_SECRETS, (texts_t){0}));
+    text_t own = text_from(test_write("own.yaml", TEXT("secrets: []\n")));
+    cr_assert_not(takes_kept_sweep(KNOW_ALL, (texts_t){&own, 1, 1}));
+}
+
 static text_t export_csv(const char *audience, bool loads_all) {
     failure_t failure;
     knowledge_t knowledge = {0};
