@@ -296,6 +296,6 @@ Test(sigma, what_a_command_is_sifted_for_holds_for_its_own_acts_and_log_source) 
     event_t events[] = {shell_call("cat alpha beta; echo gamma", 0, ""),
                         shell_call("cp delta gamma; cat alpha", 0, ""),
                         shell_call("cp alpha delta", 0, "")};
-    timeline_t timeline = {.events = {events, COUNT_OF(events), COUNT_OF(events)}};
-    assert_text(hits_in(rules, &timeline), "read@0 ran@0 read@1 wrote@1 read@2");
+    collection_t collection = {.events = {events, COUNT_OF(events), COUNT_OF(events)}};
+    assert_text(hits_in(rules, &collection), "read@0 ran@0 read@1 wrote@1 read@2");
 }
